@@ -1,0 +1,1 @@
+"""What the cabinet decides and shows."""

@@ -1,0 +1,1 @@
+"""The commands: the only place that chooses hardware and wires the parts together."""

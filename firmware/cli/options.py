@@ -1,0 +1,29 @@
+"""The options that the commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from firmware.config.load import find_config, load_config
+from firmware.config.schema import Config
+
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--config", metavar="FILE", help="Settings. Default: ./config.toml, then /etc/moes/config.toml."
+    ),
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="SECTION.KEY=VALUE", help="Change one setting. Repeatable."),
+]
+DataOption = Annotated[Path | None, typer.Option("--data", metavar="DIR", help="The folder of the books.")]
+SeedOption = Annotated[
+    int | None, typer.Option("--seed", metavar="N", min=0, max=2**63 - 1, help="Make every draw repeatable.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def configure(path: Path | None, overrides: list[str] | None) -> Config:
+    return load_config(find_config(path), overrides or ())

@@ -1,0 +1,126 @@
+"""Finds the owner's file and lays it, then any `--set`, over the defaults."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from firmware.config.checks import check
+from firmware.config.schema import Config
+from firmware.config.values import SettingError, convert
+from firmware.errors import UsageError
+from firmware.games.blackjack.rules import Rules
+from firmware.text import printable, quoted, read_text
+
+MAX_BYTES = 256 * 1024
+SEARCH_PATH = (Path("config.toml"), Path("/etc/moes/config.toml"))
+
+Table = dict[str, Any]
+
+
+def default_text() -> str:
+    here = Path(__file__).parent
+    in_checkout, in_wheel = here.parents[1] / "config.toml", here / "config.toml"
+    return (in_wheel if in_wheel.exists() else in_checkout).read_text(encoding="utf-8")
+
+
+def find_config(given: Path | None) -> Path | None:
+    return given or next((path for path in SEARCH_PATH if path.exists()), None)
+
+
+def load_config(path: Path | None = None, overrides: Sequence[str] = ()) -> Config:
+    """`overrides` are `section.key=VALUE`. Without a path, only they change the defaults."""
+    raw = _defaults()
+    if path:
+        raw = _merge(raw, _parse(read_text(path, MAX_BYTES), path))
+    for override in overrides:
+        raw = _merge(raw, _parse_override(override, "--set"))
+    try:
+        config = convert(_fill_variants(raw), Config)
+        check(config)
+    except SettingError as error:
+        was_set = any(override.strip().startswith(error.key.partition("[")[0]) for override in overrides)
+        raise UsageError(f"{'--set' if was_set or not path else path}: {error}") from None
+    return config
+
+
+def change_rules(rules: Rules, overrides: Sequence[str]) -> Rules:
+    """Applies the lab's `--rule KEY=VALUE` options."""
+    raw = msgspec.to_builtins(rules)
+    for override in overrides:
+        raw = _merge(raw, _parse_override(override, "--rule"))
+    try:
+        return convert(raw, Rules)
+    except SettingError as error:
+        raise UsageError(f"--rule: {error}") from None
+
+
+@cache
+def _defaults() -> Table:
+    return _toml(default_text())
+
+
+def _toml(text: str) -> Table:
+    return tomllib.loads(text, parse_float=Decimal)
+
+
+def _parse(text: str, path: Path) -> Table:
+    try:
+        try:
+            return _toml(text)
+        except tomllib.TOMLDecodeError:
+            return _toml(_retyped(text))
+    except tomllib.TOMLDecodeError as error:
+        where = re.search(r"at line (\d+)", str(error))
+        line = f" The line reads {quoted(text.split(chr(10))[int(where[1]) - 1])}." if where else ""
+        cure = 'Write each setting once, as key = value, with words in "quotes" and a dot for decimals.'
+        raise UsageError(f"{path}: {printable(str(error)[:200])}.{line} {cure}") from None
+    except (RecursionError, ValueError):
+        raise UsageError(
+            f"{path}: a value is far too long or too deeply nested. Is it the right file?"
+        ) from None
+
+
+def _retyped(text: str) -> str:
+    """Undoes what word processors and habit do to a file: curly quotes, hard spaces, `True`, `$1.00`."""
+    text = text.translate(str.maketrans("“”‘’\u00a0", "\"\"'' "))
+    return re.sub(r"(?im)^([ \t]*[\w.-]+[ \t]*=[ \t]*)(true|false|yes|no|\$[\d,.]+)(?=\s|$)", r'\1"\2"', text)
+
+
+def _parse_override(override: str, option: str) -> Table:
+    key, equals, text = override.partition("=")
+    if not equals or not key.strip() or len(override) > 1000:
+        example = "money.prize_cap=20" if option == "--set" else "decks=2"
+        raise UsageError(f"{option} {quoted(override)} is not KEY=VALUE. For example: {option} {example}")
+    try:
+        value = _toml(f"value = {text}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        value = text
+    *sections, name = key.strip().split(".", 10)
+    table = {name: value}
+    for section in reversed(sections):
+        table = {section: table}
+    return table
+
+
+def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Table:
+    merged = dict(base)
+    for key, value in changes.items():
+        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = _merge(merged[key], value) if both_tables else value
+    return merged
+
+
+def _fill_variants(raw: Table) -> Table:
+    """Completes each variant from the shipped `classic`, so that editing one variant never changes another."""
+    variants = raw["blackjack"].get("variants") if isinstance(raw["blackjack"], dict) else None
+    if not isinstance(variants, dict):
+        return raw
+    classic = _defaults()["blackjack"]["variants"]["classic"]
+    filled = {name: classic | rules if isinstance(rules, dict) else rules for name, rules in variants.items()}
+    return _merge(raw, {"blackjack": {"variants": filled}})

@@ -1,0 +1,1 @@
+"""The state machine: one event in; a view and device commands out."""

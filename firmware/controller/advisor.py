@@ -1,0 +1,65 @@
+"""What the cabinet asks of the lab. The answers come from another process, so they may not be there yet."""
+
+from collections.abc import Collection, Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from firmware.games.blackjack.engine import Move, Round
+from firmware.games.blackjack.rules import Rules
+
+
+class Solved(Protocol):
+    @property
+    def house_edge_percent(self) -> float:
+        """With the best chart, off a fresh shoe."""
+
+    @property
+    def optimal_house_edge_percent(self) -> float:
+        """With the best play by exact cards, off a fresh shoe."""
+
+    @property
+    def error_percent(self) -> float:
+        """How far best play might beat the optimal edge, where the solver approximates."""
+
+    def best_move(self, situation: Round, allowed: Collection[Move]) -> Move:
+        """The chart's first choice among `allowed`, for the hand whose turn it is."""
+
+
+class Tally(Struct, frozen=True):
+    strategy: str
+    rounds: int
+    win_percent: float
+    loss_percent: float
+    push_percent: float
+    house_edge_percent: float
+    standard_error_percent: float
+
+
+class Trial(Struct, frozen=True):
+    tallies: tuple[Tally, ...] = ()
+    running: bool = False
+    error: str = ""
+
+
+class Advisor(Protocol):
+    @property
+    def strategies(self) -> Sequence[str]:
+        """The names that a trial takes."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether an answer is still to come."""
+
+    def solved(self, rules: Rules) -> Solved | None:
+        """The solution if it is at hand. If not, asks for it once and returns None."""
+
+    def start_trial(self, rules: Rules, strategies: Sequence[str], seed: int) -> None:
+        """Plays the strategies at one table, in batches that grow. Replaces any trial that is running."""
+
+    def trial(self) -> Trial:
+        """The latest figures."""
+
+    def stop_trial(self) -> None: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Pure rules: no clock, disk, pins or pygame, and randomness is passed in."""

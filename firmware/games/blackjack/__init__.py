@@ -1,0 +1,1 @@
+"""The blackjack engine, shared by the cabinet and the lab."""

@@ -1,0 +1,63 @@
+"""A table's rules as data. Every variant, built in or the owner's, is one of these."""
+
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Odds = Annotated[str, Meta(pattern=r"^[1-9][0-9]?:[1-9][0-9]?$", description='odds such as "3:2"')]
+
+
+class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """config.toml explains each key."""
+
+    enabled: bool
+    decks: Annotated[int, Meta(ge=1, le=8)]
+    dealer_hits_soft_17: bool
+    dealer_peeks: bool
+    double_on: Literal["any", "9-11", "10-11", "9-11-soft"]
+    double_after_split: bool
+    split_to_hands: Annotated[int, Meta(ge=1, le=4)]
+    resplit_aces: bool
+    hit_split_aces: bool
+    late_surrender: bool
+    blackjack_pays: Odds
+    cut_card: Annotated[int, Meta(ge=0, le=416)] | Literal["auto"]
+    insurance: bool
+    dealer_cards_up: bool
+    dealer_wins_ties: bool
+    pip_tens: bool
+    player_21_wins: bool
+    double_any_cards: bool
+    double_rescue: bool
+    bonus_21: bool
+
+    def __post_init__(self) -> None:
+        if self.cards_before_shuffle > self.shoe_size:
+            raise ValueError(f"cut_card is {self.cut_card}, but the shoe holds {self.shoe_size} cards")
+        if self.dealer_cards_up and not self.dealer_peeks:
+            raise ValueError("dealer_cards_up needs a second card to show, so dealer_peeks must be true")
+
+    @property
+    def shoe_size(self) -> int:
+        return self.decks * (52 if self.pip_tens else 48)
+
+    @property
+    def cards_before_shuffle(self) -> int:
+        return self.shoe_size * 3 // 4 if self.cut_card == "auto" else self.cut_card
+
+    @property
+    def blackjack_odds(self) -> Fraction:
+        return Fraction(self.blackjack_pays.replace(":", "/"))
+
+    @property
+    def offers_insurance(self) -> bool:
+        # There is nothing to insure against when the hole card is showing.
+        return self.insurance and not self.dealer_cards_up
+
+    def may_double(self, total: int, soft: bool) -> bool:
+        if self.double_on == "any":
+            return True
+        if soft:
+            return self.double_on == "9-11-soft" and total in (19, 20)
+        return (10 if self.double_on == "10-11" else 9) <= total <= 11

@@ -1,0 +1,29 @@
+"""The exact odds of a bet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    stake: int
+    chances: Mapping[int, Fraction]  # by net result, in cents
+
+    @property
+    def mean_net(self) -> Fraction:
+        return sum((net * chance for net, chance in self.chances.items()), Fraction())
+
+    @property
+    def variance(self) -> Fraction:
+        mean = self.mean_net
+        return sum(((net - mean) ** 2 * chance for net, chance in self.chances.items()), Fraction())
+
+    @property
+    def return_percent(self) -> Fraction:
+        return 100 + 100 * self.mean_net / self.stake
+
+    @property
+    def hit_rate(self) -> Fraction:
+        """How often anything comes back."""
+        return sum((chance for net, chance in self.chances.items() if net > -self.stake), Fraction())

@@ -1,0 +1,1 @@
+"""TwoZi to TenZi: the throws, and their exact odds."""

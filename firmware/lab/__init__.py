@@ -1,0 +1,1 @@
+"""Odds: the exact solver, the fast simulator and their reports."""

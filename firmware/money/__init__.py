@@ -1,0 +1,1 @@
+"""The books: ledger, meters, payouts and their storage."""

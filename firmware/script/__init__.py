@@ -1,0 +1,1 @@
+"""Plays the simulated cabinet through its wires."""

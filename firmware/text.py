@@ -1,0 +1,102 @@
+"""Text that people type or save, and amounts as they read and write them."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import BinaryIO
+
+from firmware.errors import UsageError
+
+MAX_ANSWER = 200
+_AMOUNT = re.compile(r"\$?\s*(\d{1,3}(?:,\d{3})+|\d*)(?:\.(\d*))?", re.ASCII)
+_JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
+
+
+def dollars(cents: int) -> str:
+    whole, fraction = divmod(abs(cents), 100)
+    return f"{'-' if cents < 0 else ''}${whole:,}.{fraction:02}"
+
+
+def short_dollars(cents: int) -> str:
+    return dollars(cents).removesuffix(".00")
+
+
+def signed_dollars(cents: int) -> str:
+    return f"+{dollars(cents)}" if cents > 0 else dollars(cents)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def parse_cents(text: str) -> int:
+    """Reads `30`, `$30`, ` 30.00 ` or `1,000`. Raises ValueError with a reason fit to show."""
+    text = text.strip()
+    if len(text) > 20:
+        raise ValueError("That is too long to be an amount.")
+    if re.match(r"\$?\s*[-−]", text):
+        raise ValueError("An amount cannot be negative.")
+    match = _AMOUNT.fullmatch(text)
+    if not match or not (match[1] or match[2]):
+        raise ValueError("That is not an amount. Use digits, such as 30 or 12.50.")
+    whole, fraction = match[1].replace(",", ""), match[2] or ""
+    if len(fraction) > 2:
+        raise ValueError("An amount has at most two decimals.")
+    return int(whole or 0) * 100 + int(fraction.ljust(2, "0"))
+
+
+def printable(text: str) -> str:
+    """One line with nothing in it that a terminal would act on or that reorders its neighbours."""
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    return "".join(c for c in spaced if not unicodedata.category(c).startswith("C") or c in _JOINERS).strip()
+
+
+def quoted(text: str) -> str:
+    """Someone's text, safe and short enough to repeat in a message."""
+    return f"'{printable(text[:40])}{'...' if len(text) > 40 else ''}'"
+
+
+def suggestion(wrong: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest of `choices`, or else lists them."""
+    choices = list(choices)
+    nearest = get_close_matches(wrong[:80].lower(), choices, n=1)
+    return f"Did you mean {nearest[0]}?" if nearest else f"The choices are: {', '.join(choices)}."
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    try:
+        with path.open("rb") as stream:
+            return read_stream(stream, str(path), max_bytes)
+    except OSError as error:
+        raise UsageError(
+            f"Cannot read {path}: {error.strerror}. Check the name and who may read it."
+        ) from None
+
+
+def read_stream(stream: BinaryIO, name: str, max_bytes: int) -> str:
+    """Decodes a file however an editor or spreadsheet saved it, with `\\n` line ends."""
+    raw = stream.read(max_bytes + 1)
+    if len(raw) > max_bytes:
+        raise UsageError(
+            f"{name} is larger than the limit of {max_bytes // 1024:,} KiB. Is it the right file?"
+        )
+    try:
+        text = raw.decode(_encoding(raw))
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise UsageError(f"{name} is not a text file. Save it as plain text (UTF-8).")
+    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in raw[:2]:
+        return "utf-16-be" if raw[0] == 0 else "utf-16-le"
+    return "utf-8"

@@ -1,0 +1,1 @@
+"""Events, device interfaces and the real drivers."""

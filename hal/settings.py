@@ -1,0 +1,112 @@
+"""How the hardware is wired and timed. config.toml explains each key."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Amount = Annotated[
+    int, Meta(ge=0, le=100_000_000, extra={"dollars": True})
+]  # dollars in the file, cents here
+
+Pin = Annotated[int, Meta(ge=0, le=27)]
+SixPins = Annotated[tuple[Pin, ...], Meta(min_length=6, max_length=6)]
+Milliseconds = Annotated[float, Meta(ge=1, le=5000)]
+Address = Annotated[int, Meta(ge=2, le=255)]
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class PinSettings(Section, frozen=True):
+    lever: Pin
+    buttons: SixPins
+    lamps: SixPins
+    door: Pin | Literal["none"]
+    key: Pin
+    press_ms: Annotated[float, Meta(ge=1, le=100)]
+    release_ms: Annotated[float, Meta(ge=5, le=200)]
+
+
+class LedSettings(Section, frozen=True):
+    driver: Literal["max7219", "none"]
+    spi_device: Literal[0, 1]
+    spi_hz: Annotated[int, Meta(ge=10_000, le=10_000_000)]
+    modules: Annotated[int, Meta(ge=3, le=16)]
+    rotate: Literal[0, 90, 180, 270]
+    mirror: bool
+    reverse: bool
+    brightness: Annotated[int, Meta(ge=0, le=15)]
+
+
+class CctalkSettings(Section, frozen=True):
+    port: Annotated[str, Meta(min_length=1, max_length=255)]
+    checksum: Literal["simple", "crc16"]
+    echo: bool | Literal["auto"]
+    # Any longer, and a silent hopper would starve the acceptor's one-second watchdog.
+    reply_ms: Annotated[float, Meta(ge=30, le=400)]
+
+
+class AcceptorSettings(Section, frozen=True):
+    driver: Literal["cctalk", "pulse", "none"]
+    address: Address
+    channel_values: dict[Annotated[int, Meta(ge=1, le=16)], Amount]
+    pin: Pin
+    active_low: bool
+    accept_pin: Pin | Literal["none"]
+    pulses_per_coin: Annotated[int, Meta(ge=1, le=50)]
+    min_pulse_ms: Annotated[float, Meta(ge=4, le=500)]
+    max_pulse_ms: Milliseconds
+    train_gap_ms: Milliseconds
+    stuck_ms: Milliseconds
+    warm_up_ms: Annotated[float, Meta(ge=0, le=10_000)]
+
+
+class HopperSettings(Section, frozen=True):
+    driver: Literal["cctalk", "motor", "none"]
+    address: Address
+    form: Literal["auto", "zeros", "serial"]
+    attempts: Annotated[int, Meta(ge=2, le=10)]
+    settle_ms: Annotated[float, Meta(ge=200, le=5000)]
+    motor_pin: Pin
+    sensor_pin: Pin
+    sensor_active_low: bool
+    min_pulse_ms: Milliseconds
+    blocked_ms: Milliseconds
+    empty_seconds: Annotated[float, Meta(ge=1, le=60)]
+    max_overrun: Annotated[int, Meta(ge=0, le=10)]
+
+
+class SimSettings(Section, frozen=True):
+    hopper_model: Literal["sch2", "flow", "alberici", "nri", "cube"]
+    acceptor_model: Literal["sr5", "sr3", "x6"]
+    hopper_coins: Annotated[int, Meta(ge=0, le=10_000_000)]
+
+
+class HardwareSettings(Section, frozen=True):
+    pins: PinSettings
+    leds: LedSettings
+    cctalk: CctalkSettings
+    acceptor: AcceptorSettings
+    hopper: HopperSettings
+    sim: SimSettings
+
+    @property
+    def uses_cctalk(self) -> bool:
+        return "cctalk" in (self.acceptor.driver, self.hopper.driver)
+
+    def pins_in_use(self) -> list[tuple[str, int]]:
+        """Each wired pin, with the key that sets it."""
+        pins, acceptor, hopper = self.pins, self.acceptor, self.hopper
+        wired: list[tuple[str, int | str]] = [
+            ("pins.lever", pins.lever),
+            *((f"pins.buttons[{number}]", pin) for number, pin in enumerate(pins.buttons, 1)),
+            *((f"pins.lamps[{number}]", pin) for number, pin in enumerate(pins.lamps, 1)),
+            ("pins.door", pins.door),
+            ("pins.key", pins.key),
+        ]
+        if acceptor.driver == "pulse":
+            wired += [("acceptor.pin", acceptor.pin), ("acceptor.accept_pin", acceptor.accept_pin)]
+        if hopper.driver == "motor":
+            wired += [("hopper.motor_pin", hopper.motor_pin), ("hopper.sensor_pin", hopper.sensor_pin)]
+        return [(key, pin) for key, pin in wired if isinstance(pin, int)]

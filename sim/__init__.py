@@ -1,0 +1,1 @@
+"""The simulated cabinet: virtual devices behind virtual wires."""
