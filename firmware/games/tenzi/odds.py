@@ -65,7 +65,7 @@ def paytable(size: int, return_percent: float) -> tuple[Prize, ...]:
     weights: dict[int, int] = {}
     for share, weight in PRIZE_SHAPE:
         nearest = min(range(1, 25), key=lambda throws: abs(chance_within(size, throws) - share))
-        weights.setdefault(nearest, weight)
+        weights[nearest] = weight
     chances = _tier_chances(size, list(weights))
     budget = Fraction(str(return_percent))
     scale = budget / sum(weight * chance for weight, chance in zip(weights.values(), chances, strict=True))
