@@ -1,0 +1,115 @@
+"""What the hardware tells the firmware. Drivers queue these; only the firmware's loop acts on them."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Event(Struct, frozen=True):
+    pass
+
+
+class ButtonPressed(Event, frozen=True):
+    number: int  # 1 to 6
+
+
+class LeverPulled(Event, frozen=True):
+    pass
+
+
+class KeyTurned(Event, frozen=True):
+    pass
+
+
+class Typed(Event, frozen=True):
+    """A whole answer to the open prompt, from a keyboard."""
+
+    text: str
+
+
+class Fault(StrEnum):
+    """The value is the tilt code."""
+
+    DOOR_OPEN = "door-open"
+    ACCEPTOR_LINK = "acceptor-link"
+    ACCEPTOR_JAM = "acceptor-jam"
+    COIN_LINE_STUCK = "coin-line-stuck"
+    COIN_LINE_CHATTER = "coin-line-chatter"
+    HOPPER_LINK = "hopper-link"
+    HOPPER_JAM = "hopper-jam"
+    HOPPER_EMPTY = "hopper-empty"
+    HOPPER_REFUSED = "hopper-refused"
+    HOPPER_RUNAWAY = "hopper-runaway"
+    HOPPER_BLOCKED = "hopper-blocked"
+    HOPPER_COUNT = "hopper-count"
+
+
+class FaultChanged(Event, frozen=True):
+    """A condition began or ended."""
+
+    fault: Fault
+    present: bool
+
+
+class Doubt(Event, frozen=True):
+    """The hardware cannot know what became of up to `coins` coins."""
+
+    device: str  # "acceptor" or "hopper"
+    coins: int
+    reason: str
+
+
+class AcceptorMark(Struct, frozen=True):
+    """How far a ccTalk acceptor's events have been read. It is stored with the credits that it covers."""
+
+    serial: int
+    counter: int
+    events: bytes
+
+
+class CoinsIn(Event, frozen=True):
+    channels: tuple[int, ...]  # oldest first; empty when only the mark has moved
+    mark: AcceptorMark
+
+
+class PulseTrain(Event, frozen=True):
+    """The good pulses so far. They are worth nothing until the train has ended cleanly."""
+
+    pulses: int
+    ended: bool
+
+
+class CoinLineEdge(Event, frozen=True):
+    """Unfiltered, for the service menu's test."""
+
+    active: bool
+    after_ms: float  # since the edge before
+
+
+class HopperMark(Struct, frozen=True):
+    """A ccTalk hopper's registers just before a dispense."""
+
+    serial: int = 0
+    total: int = 0
+    counter: int = 0
+    last_paid: int = 0
+    last_unpaid: int = 0
+
+
+class HopperReady(Event, frozen=True):
+    mark: HopperMark
+
+
+class CoinsOut(Event, frozen=True):
+    """The running count of one dispense, so that hearing it twice changes nothing."""
+
+    ticket: int
+    paid: int
+    ended: bool = False
+    fault: Fault | None = None
+
+
+class StrayCoins(Event, frozen=True):
+    """Coins left the hopper while no dispense was under way."""
+
+    coins: int

@@ -1,0 +1,67 @@
+"""What the firmware may ask of the hardware. No call blocks, and answers come back as events."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from msgspec import Struct
+
+from hal.events import AcceptorMark, Event, HopperMark
+
+Emit = Callable[[Event], None]
+
+LedFrame = bytes
+"""Three 8x8 pictures, left to right: a byte for each row from the top, with bit 7 on the left."""
+
+BLANK_FRAME: LedFrame = bytes(24)
+MAX_DISPENSE = 255
+
+
+class Ticket(Struct, frozen=True):
+    """One dispense. It is on disk before the hopper hears of it."""
+
+    number: int
+    coins: int
+    mark: HopperMark
+    paid: int = 0
+
+
+class Lamps(Protocol):
+    def light(self, lit: tuple[bool, ...]) -> None: ...
+
+
+class Reels(Protocol):
+    def show(self, frame: LedFrame) -> None: ...
+
+
+class Acceptor(Protocol):
+    def start(self, mark: AcceptorMark | None) -> None:
+        """Begins to report coins, from the stored mark on."""
+
+    def accept(self, welcome: bool, stored: AcceptorMark | None) -> None:
+        """Lets coins in or blocks them. After a reset they stay blocked until the new mark is stored."""
+
+    def watch(self, raw_edges: bool) -> None:
+        """Turns `CoinLineEdge` events on or off."""
+
+
+class Hopper(Protocol):
+    def prepare(self) -> None:
+        """Answers with `HopperReady`, or with a `FaultChanged` that says why not."""
+
+    def dispense(self, ticket: Ticket) -> None:
+        """Pays the ticket, at most once. Answers with `CoinsOut` events up to one that has `ended`."""
+
+    def recover(self, ticket: Ticket) -> None:
+        """Finds out what an earlier run paid on this ticket, and answers as `dispense` does."""
+
+    def stop(self) -> None:
+        """Ends the dispense under way. Its last `CoinsOut` still follows."""
+
+
+@dataclass(frozen=True)
+class Devices:
+    lamps: Lamps
+    reels: Reels | None
+    acceptor: Acceptor | None
+    hopper: Hopper | None
