@@ -38,6 +38,7 @@ class Fault(StrEnum):
     HOPPER_LINK = "hopper-link"
     HOPPER_JAM = "hopper-jam"
     HOPPER_EMPTY = "hopper-empty"
+    HOPPER_STALLED = "hopper-jam-or-empty"
     HOPPER_REFUSED = "hopper-refused"
     HOPPER_RUNAWAY = "hopper-runaway"
     HOPPER_BLOCKED = "hopper-blocked"
@@ -93,11 +94,11 @@ class HopperMark(Struct, frozen=True):
     total: int = 0
     counter: int = 0
     last_paid: int = 0
-    last_unpaid: int = 0
 
 
 class HopperReady(Event, frozen=True):
     mark: HopperMark
+    fault: Fault | None = None  # why it cannot pay after all
 
 
 class CoinsOut(Event, frozen=True):

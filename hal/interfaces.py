@@ -8,6 +8,11 @@ from msgspec import Struct
 
 from hal.events import AcceptorMark, Event, HopperMark
 
+
+class HardwareError(Exception):
+    """A device cannot be opened. The message names the cause and the cure."""
+
+
 Emit = Callable[[Event], None]
 
 LedFrame = bytes
@@ -46,14 +51,14 @@ class Acceptor(Protocol):
 
 
 class Hopper(Protocol):
+    def start(self, unfinished: Ticket | None) -> None:
+        """Finds out what an earlier run paid on the ticket, and answers as `dispense` does."""
+
     def prepare(self) -> None:
-        """Answers with `HopperReady`, or with a `FaultChanged` that says why not."""
+        """Answers with `HopperReady`."""
 
     def dispense(self, ticket: Ticket) -> None:
         """Pays the ticket, at most once. Answers with `CoinsOut` events up to one that has `ended`."""
-
-    def recover(self, ticket: Ticket) -> None:
-        """Finds out what an earlier run paid on this ticket, and answers as `dispense` does."""
 
     def stop(self) -> None:
         """Ends the dispense under way. Its last `CoinsOut` still follows."""

@@ -1,0 +1,133 @@
+"""A ccTalk coin acceptor: reads its event buffer, and tells it when coins are welcome."""
+
+import logging
+from typing import NamedTuple
+
+from hal.drivers.cctalk.bus import Bus
+from hal.drivers.cctalk.frames import Command
+from hal.drivers.cctalk.link import Link
+from hal.drivers.clock import Clock, Task, start_task
+from hal.events import AcceptorMark, CoinsIn, Doubt, Fault, FaultChanged
+from hal.interfaces import Emit
+from hal.settings import AcceptorSettings
+
+BUFFER = 5
+CHANNELS = range(1, 17)
+POLL_SECONDS = 0.1
+RESEND_SECONDS = 2.0  # a reset while the counter is still 0 is invisible, and it disables every coin
+COIN_MAY_BE_KEPT = (4, 5, 6, 36)
+MECHANISM_STUCK = (14, 15, 29, 30)
+
+log = logging.getLogger(__name__)
+
+
+class News(NamedTuple):
+    events: list[tuple[int, int]]  # oldest first: (channel, sorter path) or (0, error code)
+    lost: int
+    was_reset: bool
+
+
+def read_news(old: AcceptorMark, new: AcceptorMark) -> News:
+    """What happened between two readings of the buffer."""
+    count = (new.counter - old.counter) % 255 if old.counter else new.counter
+    follows_on = count < BUFFER and old.events.startswith(new.events[2 * count :])
+    nearly_empty = new.counter < BUFFER and not any(new.events[2 * new.counter :])
+    was_reset = old.counter != 0 and (new.counter == 0 or (nearly_empty and not follows_on))
+    if was_reset:
+        count = new.counter
+    pairs = list(zip(new.events[::2], new.events[1::2], strict=True))
+    return News(pairs[:count][::-1], max(0, count - BUFFER), was_reset)
+
+
+class CctalkAcceptor:
+    def __init__(self, settings: AcceptorSettings, bus: Bus, clock: Clock, emit: Emit) -> None:
+        self._bus, self._clock, self._emit = bus, clock, emit
+        self._address = settings.address
+        self._wanted = sum(
+            1 << channel - 1 for channel in CHANNELS if settings.channel_values.get(channel) != 0
+        )
+        self._link = Link(Fault.ACCEPTOR_LINK, clock, emit)
+        self._mark: AcceptorMark | None = None
+        self._stored: AcceptorMark | None = None
+        self._serial: int | None = None
+        self._welcome = self._baseline_stored = False
+        self._mask_sent: int | None = None
+        self._resend_at = 0.0
+        self._master_misses = 0
+
+    def start(self, mark: AcceptorMark | None) -> None:
+        self._mark = self._stored = mark
+        start_task(self._clock, self._run())
+
+    def accept(self, welcome: bool, stored: AcceptorMark | None) -> None:
+        self._welcome, self._stored = welcome, stored
+
+    def watch(self, raw_edges: bool) -> None:
+        """A bus has no edges to show."""
+
+    def _run(self) -> Task[None]:
+        while True:
+            if (yield from self._poll()) and (yield from self._send_mask()):
+                self._link.answered()
+            else:
+                self._link.silent()
+                self._serial = self._mask_sent = None
+            yield POLL_SECONDS
+
+    def _poll(self) -> Task[bool]:
+        data = yield from self._bus.ask(self._address, Command.COIN_EVENTS, sizes=(11,), tries=2)
+        if data is None:
+            return False
+        if self._serial is None:
+            serial = yield from self._bus.ask(self._address, Command.SERIAL_NUMBER, sizes=(3,), tries=2)
+            self._serial, self._master_misses = int.from_bytes(serial or b"", "little"), 0
+        old, self._mark = self._mark, AcceptorMark(self._serial, data[0], data[1:])
+        if old is None or (old.serial and self._serial and old.serial != self._serial):
+            # What a strange acceptor's buffer holds is from before our time.
+            self._start_afresh()
+            self._emit(CoinsIn((), self._mark))
+        elif self._mark != old:
+            self._report(read_news(old, self._mark), self._mark)
+        return True
+
+    def _start_afresh(self) -> None:
+        self._baseline_stored, self._mask_sent, self._master_misses = False, None, 0
+
+    def _report(self, news: News, mark: AcceptorMark) -> None:
+        if news.was_reset:
+            self._start_afresh()
+            self._emit(
+                Doubt("acceptor", 1, "The acceptor restarted: a coin falling just then is not credited.")
+            )
+        if news.lost:
+            self._emit(
+                Doubt("acceptor", news.lost, "Events were pushed out of the acceptor's buffer unread.")
+            )
+        for code in (code for channel, code in news.events if channel == 0 and code):
+            log.info("The acceptor reports error %d", code)
+            if code in COIN_MAY_BE_KEPT:
+                self._emit(
+                    Doubt("acceptor", 1, f"The acceptor may have kept a coin unread (its error {code}).")
+                )
+            elif code in MECHANISM_STUCK:
+                # It never says when the trouble is over, so that is left to the attendant.
+                self._emit(FaultChanged(Fault.ACCEPTOR_JAM, True))
+                self._emit(FaultChanged(Fault.ACCEPTOR_JAM, False))
+        self._emit(CoinsIn(tuple(channel for channel, _ in news.events if channel in CHANNELS), mark))
+
+    def _send_mask(self) -> Task[bool]:
+        # Coins counted from a baseline that is not on disk could be missed after a restart.
+        self._baseline_stored |= self._stored == self._mark
+        mask = self._wanted if self._welcome and self._baseline_stored else 0
+        if mask == self._mask_sent and self._clock.now() < self._resend_at:
+            return True
+        if (
+            yield from self._bus.ask(self._address, Command.ACCEPT_CHANNELS, mask.to_bytes(2, "little"))
+        ) is None:
+            return False
+        self._mask_sent, self._resend_at = mask, self._clock.now() + RESEND_SECONDS
+        # Some models lack the master switch, so it is only ever turned on, and the mask does the blocking.
+        if mask and self._master_misses < 2:
+            answer = yield from self._bus.ask(self._address, Command.MASTER_ACCEPT, b"\x01", tries=2)
+            self._master_misses = self._master_misses + 1 if answer is None else 0
+        return True

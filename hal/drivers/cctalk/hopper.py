@@ -1,0 +1,164 @@
+"""A ccTalk hopper, paid exactly once: mark its total, send one dispense, and believe only the total."""
+
+from collections import deque
+from collections.abc import Container
+from itertools import cycle
+
+from hal.drivers.cctalk.bus import Bus
+from hal.drivers.cctalk.frames import Command
+from hal.drivers.cctalk.hopper_verdict import MOST_STRAY, Flags, coins_since, judge
+from hal.drivers.cctalk.link import Link
+from hal.drivers.clock import Clock, Task, start_task
+from hal.events import CoinsOut, Doubt, Fault, FaultChanged, HopperMark, HopperReady, StrayCoins
+from hal.interfaces import Emit, Ticket
+from hal.settings import HopperSettings
+
+ENABLE, DISABLE = b"\xa5", b"\x00"
+POLL_SECONDS = 0.1
+IDLE_SECONDS = 1.0
+HUNG_SECONDS = 30.0  # a hopper gives up by itself well before this
+
+
+class CctalkHopper:
+    def __init__(self, settings: HopperSettings, bus: Bus, clock: Clock, emit: Emit) -> None:
+        self._settings, self._bus, self._clock, self._emit = settings, bus, clock, emit
+        self._link = Link(Fault.HOPPER_LINK, clock, emit)
+        self._jobs: deque[Task[None]] = deque()
+        self._forms = cycle(("zeros", "serial") if settings.form == "auto" else (settings.form,))
+        self._form = next(self._forms)
+        self._last_ticket = 0
+        self._stopping = False
+        self._idle_total: int | None = None
+
+    def start(self, unfinished: Ticket | None) -> None:
+        if unfinished:
+            self._last_ticket = unfinished.number
+            self._jobs.append(self._follow(unfinished))
+        start_task(self._clock, self._run())
+
+    def prepare(self) -> None:
+        self._jobs.append(self._prepare())
+
+    def dispense(self, ticket: Ticket) -> None:
+        if ticket.number > self._last_ticket:
+            self._last_ticket, self._stopping = ticket.number, False
+            self._jobs.append(self._dispense(ticket))
+
+    def stop(self) -> None:
+        self._stopping = True
+
+    def _run(self) -> Task[None]:
+        check_at = 0.0
+        while True:
+            if self._jobs:
+                yield from self._jobs.popleft()
+            elif self._clock.now() >= check_at:
+                yield from self._check_idle_total()
+                check_at = self._clock.now() + IDLE_SECONDS
+            else:
+                yield POLL_SECONDS
+
+    def _prepare(self) -> Task[None]:
+        # The previous dispense is on disk by now, so a reset destroys no evidence.
+        if (yield from self._flags()) & Flags.NEEDS_RESET:
+            yield from self._ask(Command.RESET)
+            yield POLL_SECONDS
+        while (yield from self._status())[1]:
+            yield from self._ask(Command.EMERGENCY_STOP, sizes=(1,))
+            yield self._settings.settle_ms / 1000
+        yield from self._check_idle_total()
+        mark = yield from self._read_mark()
+        fault = (yield from self._flags()).fault
+        self._emit(HopperReady(mark, None if fault is Fault.HOPPER_EMPTY else fault))
+
+    def _dispense(self, ticket: Ticket) -> Task[None]:
+        yield from self._ask(Command.ENABLE_HOPPER, ENABLE)
+        prefix = ticket.mark.serial.to_bytes(3, "little")
+        if self._form == "zeros":
+            # An SCH2 refuses unless it was asked for a key first; other models ignore the question.
+            yield from self._bus.ask(self._settings.address, Command.CIPHER_KEY, sizes=(8,), tries=1)
+            prefix = bytes(8)
+        if not self._stopping:
+            yield from self._bus.exchange(
+                self._settings.address, Command.DISPENSE, prefix + bytes([ticket.coins])
+            )
+        yield from self._follow(ticket)
+
+    def _follow(self, ticket: Ticket) -> Task[None]:
+        seen = ticket.paid
+        while True:
+            seen = yield from self._await_standstill(ticket, seen)
+            before = yield from self._total()
+            yield self._settings.settle_ms / 1000
+            after = yield from self._read_mark()
+            # Two equal totals also rule out a stray reply of the same length.
+            if after.total == before and not (yield from self._status())[1]:
+                break
+            if coins_since(ticket.mark.total, after.total) > ticket.coins:
+                yield from self._halt()
+        verdict = judge(ticket, seen, after, (yield from self._flags()))
+        yield from self._ask(Command.ENABLE_HOPPER, DISABLE)
+        self._idle_total = after.total
+        if not verdict.paid and not verdict.fault and not self._stopping:
+            self._form = next(self._forms)
+        if verdict.doubt:
+            self._emit(Doubt("hopper", verdict.doubtful_coins, verdict.doubt))
+        self._emit(CoinsOut(ticket.number, verdict.paid, True, verdict.fault))
+
+    def _await_standstill(self, ticket: Ticket, seen: int) -> Task[int]:
+        last_coin, hung = self._clock.now(), False
+        while (yield from self._status())[1]:
+            paid = coins_since(ticket.mark.total, (yield from self._total()))
+            if seen < paid <= ticket.coins:
+                seen, last_coin = paid, self._clock.now()
+                self._emit(CoinsOut(ticket.number, paid))
+            if not hung and self._clock.now() - last_coin > HUNG_SECONDS:
+                hung = True
+                self._emit(FaultChanged(Fault.HOPPER_JAM, True))
+            if self._stopping or hung or paid > ticket.coins:
+                yield from self._halt()
+            yield POLL_SECONDS
+        if hung:
+            self._emit(FaultChanged(Fault.HOPPER_JAM, False))
+        return seen
+
+    def _check_idle_total(self) -> Task[None]:
+        total = yield from self._total()
+        if self._idle_total is not None and total != self._idle_total:
+            yield from self._halt()
+            total = yield from self._total()
+            if 0 < coins_since(self._idle_total, total) <= MOST_STRAY:
+                self._emit(StrayCoins(coins_since(self._idle_total, total)))
+        self._idle_total = total
+
+    def _halt(self) -> Task[None]:
+        yield from self._ask(Command.EMERGENCY_STOP, sizes=(1,))
+        yield from self._ask(Command.ENABLE_HOPPER, DISABLE)
+
+    def _read_mark(self) -> Task[HopperMark]:
+        serial = yield from self._read(Command.SERIAL_NUMBER, (3,))
+        counter, _, last_paid, _ = yield from self._status()
+        return HopperMark(int.from_bytes(serial, "little"), (yield from self._total()), counter, last_paid)
+
+    def _status(self) -> Task[bytes]:
+        """Event counter, coins remaining, last paid, last unpaid."""
+        return self._read(Command.HOPPER_STATUS, (4,))
+
+    def _total(self) -> Task[int]:
+        return int.from_bytes((yield from self._read(Command.TOTAL_PAID, (3,))), "little")
+
+    def _flags(self) -> Task[Flags]:
+        return Flags(int.from_bytes((yield from self._read(Command.HOPPER_FLAGS, (1, 2, 3))), "little"))
+
+    def _read(self, command: Command, sizes: Container[int]) -> Task[bytes]:
+        """Asks until it is answered: without the registers, nothing about a payout can be known."""
+        while (data := (yield from self._ask(command, sizes=sizes))) is None:
+            self._link.silent()
+            if self._stopping:
+                yield from self._bus.exchange(self._settings.address, Command.EMERGENCY_STOP)
+            yield POLL_SECONDS
+        self._link.answered()
+        return data
+
+    def _ask(self, command: Command, data: bytes = b"", sizes: Container[int] = (0,)) -> Task[bytes | None]:
+        return self._bus.ask(self._settings.address, command, data, sizes, tries=2)

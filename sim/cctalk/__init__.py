@@ -1,0 +1,1 @@
+"""ccTalk devices, written from the makers' manuals and sharing no code with the drivers."""

@@ -1,0 +1,56 @@
+"""A motor hopper: coins leave while its pin is high, and each pulses the exit sensor."""
+
+from functools import partial
+
+from sim.bowl import COIN_SECONDS, Bowl
+from sim.clock import Timers, VirtualClock
+from sim.contact import Contact
+from sim.pins import VirtualPin
+
+PULSE_SECONDS = 0.03
+CUBE_REVERSES_AFTER = 1.5
+
+
+class VirtualMotorHopper:
+    def __init__(
+        self, model: str, bowl: Bowl, clock: VirtualClock, motor: VirtualPin, sensor: Contact
+    ) -> None:
+        self._bowl, self._motor = bowl, motor
+        self.sensor = sensor
+        self._gives_false_pulse = model == "cube"
+        self._turning, self._coasting = Timers(clock), Timers(clock)
+        motor.on_output = self._on_motor
+
+    @property
+    def running(self) -> bool:
+        return self._motor.output_high
+
+    def power_cycle(self) -> None:
+        self._turning.cancel_all()
+        self._coasting.cancel_all()
+        self.sensor.set(False)
+
+    def _on_motor(self, on: bool) -> None:
+        self._turning.cancel_all()
+        if on:
+            self._turning.call_later(COIN_SECONDS, self._turn)
+            self._turning.call_later(COIN_SECONDS / 2, self._bowl.suffer_mishaps)
+        else:
+            for extra in range(self._bowl.take_overrun()):
+                self._coasting.call_later((extra + 1) * COIN_SECONDS, self._eject)
+
+    def _turn(self) -> None:
+        if self._bowl.jammed and self._gives_false_pulse:
+            self._turning.call_later(CUBE_REVERSES_AFTER, self._pulse)
+            return
+        self._turning.call_later(COIN_SECONDS, self._turn)
+        self._eject()
+
+    def _eject(self) -> None:
+        if self._bowl.eject():
+            self._pulse()
+            self._coasting.call_later(2 * PULSE_SECONDS, self._bowl.suffer_mishaps)
+
+    def _pulse(self) -> None:
+        self._coasting.call_later(PULSE_SECONDS, partial(self.sensor.set, False))
+        self.sensor.set(True)
