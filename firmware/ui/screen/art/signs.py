@@ -1,0 +1,67 @@
+"""The neon signs on the wall."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from pygame import Surface
+from pygame.transform import rotozoom
+
+from firmware.ui.screen.paint import centre_on, clear, neon, pixels
+from firmware.ui.screen.palette import AMBER, CYAN, LIME, PINK, WHITE, Colour
+from firmware.ui.screen.pen import Path, Pen, arc, curve, path
+from firmware.ui.screen.shaping import render
+from firmware.ui.screen.typefaces import SCRIPT
+
+_SIDE = 180
+_Tubes = dict[Colour, list[Path]]
+
+
+def _beer() -> _Tubes:
+    return {
+        AMBER: [
+            curve(path("20,38 20,84 20,92 28,92 60,92 68,92 68,84 68,38")),
+            curve(path("73,46 90,44 90,78 73,78")),
+            *(path(f"{x},50 {x},80") for x in (32, 44, 56)),
+        ],
+        (170, 200, 255): [
+            [
+                *arc((22, 25), 9, 9, 90, 280),
+                *arc((35, 17), 11, 10, 190, 330),
+                *arc((54, 17), 11, 10, 215, 350),
+                *arc((67, 25), 9, 9, 265, 450),
+                (22, 34),
+            ]
+        ],
+    }
+
+
+def _cocktail() -> _Tubes:
+    return {
+        CYAN: [path("50,60 12,20 88,20 50,60 50,90"), path("30,92 70,92")],
+        LIME: [arc((48, 36), 7, 7)],
+        PINK: [path("55,29 76,6")],
+    }
+
+
+_SIGNS: dict[str, Callable[[], _Tubes]] = {"beer": _beer, "cocktail": _cocktail}
+
+
+@lru_cache(maxsize=4)
+def wall_sign(unit: float, name: str) -> Surface:
+    sign = clear(pixels(unit, (_SIDE + 48, _SIDE + 48)))
+    for colour, tubes in _SIGNS[name]().items():
+        pen = Pen(unit * _SIDE / 100, ground=WHITE)
+        for tube in tubes:
+            pen.line(tube, 2.6)
+        centre_on(sign, neon(pen.picture(), colour, 20 * unit))
+    return sign
+
+
+@lru_cache(maxsize=2)
+def house_sign(unit: float) -> Surface:
+    name = render("Moe’s", SCRIPT, int(215 * unit))
+    return neon(
+        rotozoom(name.subsurface(name.get_bounding_rect().inflate(4, 4).clip(name.get_rect())), 6, 1),
+        PINK,
+        40 * unit,
+    )

@@ -1,0 +1,147 @@
+"""Pages of words and tables, on a slate in a brass frame."""
+
+from functools import lru_cache
+from itertools import zip_longest
+from typing import NamedTuple
+
+from pygame import Rect
+
+from firmware.controller.view import Mood, Table
+from firmware.ui.screen import layout
+from firmware.ui.screen.art import tokens
+from firmware.ui.screen.canvas import Canvas
+from firmware.ui.screen.lettering import CENTRE, LEFT, RIGHT, Style, sizes_from, wrap
+from firmware.ui.screen.palette import BRASS, CREAM, GOLD, RUBY, SLATE
+from firmware.ui.screen.shaping import width
+from firmware.ui.screen.typefaces import PLAIN
+
+_ROOM = layout.BOARD.inflate(-72, -30)
+_LEADING = 1.2
+_ROW = 1.36  # these three in ems
+_PARAGRAPH_GAP = 0.3
+_CELL_MARGIN = 0.5
+_FEW_LINES = 4
+_STRIPE = ((255, 236, 190, 16),)
+
+
+class _Plan(NamedTuple):
+    texts: list[tuple[str, Rect, Style]]
+    stripes: list[Rect]
+    fits: bool
+
+
+def draw(canvas: Canvas, lines: tuple[str, ...], table: Table | None) -> None:
+    frame(canvas, layout.BOARD)
+    plan = _best_plan(lines, table)
+    for stripe in plan.stripes:
+        canvas.panel(stripe, _STRIPE, ((0, 0, 0, 0),), edge=1, radius=8)
+    for text, box, style in plan.texts:
+        canvas.write(text, box, style)
+
+
+def frame(canvas: Canvas, box: Rect) -> None:
+    canvas.panel(box, SLATE, RUBY if canvas.view.mood is Mood.TILT else BRASS, edge=6, radius=20)
+    for x in (box.left + 21, box.right - 21):
+        for y in (box.top + 21, box.bottom - 21):
+            canvas.put(tokens.screw(canvas.unit), (x, y))
+
+
+@lru_cache(maxsize=16)
+def _best_plan(lines: tuple[str, ...], table: Table | None) -> _Plan:
+    """The largest type at which the words fit above the table or, failing that, beside it."""
+    for size in sizes_from(46 if table is None else 40):
+        plans = [_stacked(lines, table, size)]
+        if lines and table and not plans[0].fits:
+            plans.append(_side_by_side(lines, table, size))
+        if plans[-1].fits:
+            return plans[-1]
+    return _Plan(
+        [text for text in plans[0].texts if _ROOM.contains(text[1])],
+        [stripe for stripe in plans[0].stripes if _ROOM.contains(stripe)],
+        fits=False,
+    )
+
+
+def _stacked(lines: tuple[str, ...], table: Table | None, size: int) -> _Plan:
+    words_height = _words_height(lines, _ROOM.width, size)
+    table_height = _table_height(table, size) if table else 0
+    gap = size // 3 if lines and table else 0
+    spare = _ROOM.height - words_height - gap - table_height
+    top = _ROOM.top + max(0, spare // 2)
+    words = _words(lines, Rect(_ROOM.left, top, _ROOM.width, words_height), size, len(lines) <= _FEW_LINES)
+    if table is None:
+        return _Plan(words, [], spare >= 0)
+    natural = sum(_column_widths(table, size))
+    box = Rect(0, top + words_height + gap, min(_ROOM.width, max(natural + 2 * size, 720)), table_height)
+    box.centerx = _ROOM.centerx
+    cells, stripes = _table(table, box, size)
+    return _Plan(words + cells, stripes, spare >= 0 and natural <= _ROOM.width)
+
+
+def _side_by_side(lines: tuple[str, ...], table: Table, size: int) -> _Plan:
+    right = Rect(0, 0, sum(_column_widths(table, size)) + size, _table_height(table, size))
+    right.midright = _ROOM.midright
+    across = _ROOM.width - right.width - size
+    if across < _ROOM.width // 3:
+        return _Plan([], [], fits=False)
+    left = Rect(0, 0, across, _words_height(lines, across, size))
+    left.midleft = _ROOM.midleft
+    cells, stripes = _table(table, right, size)
+    return _Plan(_words(lines, left, size, False) + cells, stripes, max(left.h, right.h) <= _ROOM.height)
+
+
+def _paragraph_height(line: str, across: int, size: int) -> int:
+    return int(len(wrap(line, across / size)) * size * _LEADING) + 1 if line else 0
+
+
+def _words_height(lines: tuple[str, ...], across: int, size: int) -> int:
+    gaps = max(0, len(lines) - 1) * int(size * _PARAGRAPH_GAP)
+    return sum(_paragraph_height(line, across, size) for line in lines) + gaps
+
+
+def _words(lines: tuple[str, ...], box: Rect, size: int, centred: bool) -> list[tuple[str, Rect, Style]]:
+    widest = min(box.width, int(max((width(line, PLAIN) for line in lines), default=0) * size) + size)
+    texts, top = [], box.top
+    for line in lines:
+        height = _paragraph_height(line, box.width, size)
+        place = Rect(box.centerx - widest // 2, top, widest, height)
+        texts.append((line, place, Style(size, CREAM, CENTRE if centred else LEFT)))
+        top += height + int(size * _PARAGRAPH_GAP)
+    return texts
+
+
+def _rows(table: Table) -> tuple[tuple[str, ...], ...]:
+    return (table.headings, *table.rows) if table.headings else table.rows
+
+
+def _table_height(table: Table, size: int) -> int:
+    return len(_rows(table)) * int(size * _ROW)
+
+
+def _column_widths(table: Table, size: int) -> list[int]:
+    columns = zip_longest(*_rows(table), fillvalue="")
+    return [
+        int((max(width(cell, PLAIN) for cell in cells) + 2 * _CELL_MARGIN) * size) + 2 for cells in columns
+    ]
+
+
+def _table(table: Table, box: Rect, size: int) -> tuple[list[tuple[str, Rect, Style]], list[Rect]]:
+    natural = _column_widths(table, size)
+    widths = [each * box.width // sum(natural) for each in natural]
+    figures = [all(map(_is_figure, cells)) for cells in zip_longest(*table.rows, fillvalue="")]
+    pitch, margin = int(size * _ROW), int(size * _CELL_MARGIN)
+    cells, stripes = [], []
+    for at, row in enumerate(_rows(table)):
+        top = box.top + at * pitch
+        is_heading = at == 0 and bool(table.headings)
+        if at % 2 == bool(table.headings):
+            stripes.append(Rect(box.left, top, box.width, pitch))
+        for column, cell in enumerate(row):
+            place = Rect(box.left + sum(widths[:column]) + margin, top, widths[column] - 2 * margin, pitch)
+            align = RIGHT if 0 < column < len(figures) and figures[column] else LEFT
+            cells.append((cell, place, Style(size, GOLD if is_heading else CREAM, align)))
+    return cells, stripes
+
+
+def _is_figure(cell: str) -> bool:
+    return not cell[:1].isalpha()

@@ -1,0 +1,85 @@
+"""Fits text to a box: the largest size that goes in, wrapped if need be."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from pygame import Surface
+from pygame.transform import smoothscale
+
+from firmware.ui.screen.paint import Size, neon
+from firmware.ui.screen.palette import CREAM, WHITE, Colour
+from firmware.ui.screen.shaping import line_height, render, width
+from firmware.ui.screen.typefaces import PLAIN
+
+# Few sizes, so that few fonts are open. In layout units, where the screen is 720 high.
+SIZES = (190, 150, 120, 96, 76, 64, 54, 46, 40, 36, 32, 29, 26, 24, 22, 20)
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+
+
+class Style(NamedTuple):
+    size: int  # at most
+    colour: Colour = CREAM
+    align: float = CENTRE
+    face: str = PLAIN
+    lit: bool = False  # as a neon tube
+
+
+class Fitted(NamedTuple):
+    lines: tuple[str, ...]
+    size: int
+    whole: bool  # False if even the smallest size left some out
+
+
+def sizes_from(largest: int) -> list[int]:
+    return [size for size in SIZES if size <= largest]
+
+
+def wrap(text: str, ems: float, face: str = PLAIN) -> list[str]:
+    """Breaks at spaces. A word that is too long keeps a line to itself."""
+    if width(text, face) <= ems:
+        return [text]
+    lines: list[str] = []
+    space, used = width(" ", face), 0.0
+    for word in text.split(" "):
+        length = width(word, face)
+        if lines and used + space + length <= ems:
+            lines[-1] += f" {word}"
+            used += space + length
+        else:
+            lines.append(word)
+            used = length
+    return lines
+
+
+@lru_cache(maxsize=512)
+def fit(text: str, room: Size, largest: int, face: str) -> Fitted:
+    for size in sizes_from(largest):
+        lines = wrap(text, room[0] / size, face)
+        rows = int(room[1] / (size * line_height(face)) + 1e-6)
+        if len(lines) <= rows and all(width(line, face) * size <= room[0] for line in lines):
+            return Fitted(tuple(lines), size, True)
+    kept = (
+        [*lines[: rows - 1], " ".join(lines[rows - 1 :])] if 0 < rows < len(lines) else lines[: max(1, rows)]
+    )
+    return Fitted(tuple(_shorten(line, room[0] / size, face) for line in kept), size, False)
+
+
+def _shorten(line: str, ems: float, face: str) -> str:
+    if width(line, face) <= ems:
+        return line
+    used = width("…", face)
+    for at, character in enumerate(line):
+        used += width(character, face)
+        if used > ems:
+            return f"{line[:at]}…"
+    return line
+
+
+@lru_cache(maxsize=192)
+def letters(unit: float, line: str, style: Style, room: int) -> tuple[Surface, Size]:
+    """One line at the style's size, and how much of the picture is letters rather than glow."""
+    image = render(line, style.face, int(style.size * unit), WHITE if style.lit else style.colour)
+    if image.get_width() > room:  # hinting can add a few pixels to the measured width
+        image = smoothscale(image, (room, image.get_height()))
+    reach = (6 + style.size / 5) * unit
+    return neon(image, style.colour, reach) if style.lit else image, image.get_size()

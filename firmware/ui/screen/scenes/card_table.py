@@ -1,0 +1,93 @@
+"""The blackjack table."""
+
+import math
+
+from pygame import Rect
+
+from firmware.controller.scenes import CardTable, LaidCard, LaidHand
+from firmware.text import short_dollars
+from firmware.ui.moments import CARD_SECONDS, turn_start
+from firmware.ui.screen.art import cards, tokens
+from firmware.ui.screen.art.room import baize
+from firmware.ui.screen.canvas import Canvas, between, ease_out
+from firmware.ui.screen.layout import STAGE, columns
+from firmware.ui.screen.lettering import LEFT, Style
+from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, INK, IRON, LAMP, LEATHER
+from firmware.ui.screen.pen import Point
+from firmware.ui.screen.typefaces import SCRIPT
+
+_GREEN_BAIZE = (16, 112, 70)
+_PRINT = (126, 190, 130)
+_DEALER = Rect(STAGE.centerx - 290, STAGE.top + 22, 580, cards.SIZE[1])
+_DEALER_CAPTION = Rect(STAGE.left + 44, STAGE.top + 92, 232, 46)
+_PLAYERS = Rect(STAGE.left + 24, STAGE.top + 176, STAGE.width - 48, cards.SIZE[1])
+_SHOE = (STAGE.right - 120, _DEALER.centery)
+_SMALL = 0.66  # the scale of the cards in a crowded hand
+
+
+def draw(canvas: Canvas, table: CardTable) -> None:
+    canvas.put(baize(canvas.unit, STAGE.size, _GREEN_BAIZE), STAGE.center)
+    canvas.write("Dealer", _DEALER_CAPTION.move(0, -62).inflate(0, 16), Style(40, _PRINT, face=SCRIPT))
+    _shoe(canvas)
+    at_rest = canvas.view.motion is None
+    if at_rest and table.dealer.caption:
+        canvas.panel(_DEALER_CAPTION, GLASS, radius=23)
+        canvas.write(table.dealer.caption, _DEALER_CAPTION.inflate(-24, -6), Style(32))
+    seats = columns(_PLAYERS, max(1, len(table.hands)), gap=8)
+    for hand, seat in zip(table.hands, seats, strict=False):
+        _nameplate(canvas, hand, seat, at_rest, marked=hand.active and len(table.hands) > 1)
+    for hand, seat in zip((table.dealer, *table.hands), (_DEALER, *seats), strict=False):
+        _fan(canvas, hand, seat)
+
+
+def _shoe(canvas: Canvas) -> None:
+    box = Rect(0, 0, 146, 150)
+    box.center = (_SHOE[0] + 10, _SHOE[1] + 2)
+    canvas.panel(box, LEATHER)
+    for depth in (24, 18, 12, 6, 0):
+        canvas.put(cards.back(canvas.unit), (_SHOE[0] + depth - 2, _SHOE[1] + 2))
+
+
+def _nameplate(canvas: Canvas, hand: LaidHand, seat: Rect, at_rest: bool, marked: bool) -> None:
+    """The bet and the caption. Among split hands, the one to play is lit and has a bar over it."""
+    box = Rect(0, seat.bottom + 6, min(seat.width, 400), 48)
+    box.centerx = seat.centerx
+    canvas.panel(box, LAMP if marked else GLASS, BRASS if hand.active else IRON, radius=24)
+    if marked:
+        canvas.panel(Rect(box.x + 8, seat.top - 11, box.w - 16, 7), LAMP, LAMP, edge=1, radius=3)
+    bet_width = box.width // 4
+    canvas.put(tokens.chip(canvas.unit), (box.left + 25, box.centery))
+    bet = Rect(box.left + 45, box.top + 3, bet_width, box.height - 6)
+    canvas.write(short_dollars(hand.bet), bet, Style(29, INK if marked else GOLD, LEFT))
+    if at_rest:
+        room = Rect(bet.right + 2, box.top, box.right - bet.right - 14, box.height)
+        canvas.write(hand.caption, room, Style(32, INK if marked else CREAM))
+
+
+def _fan(canvas: Canvas, hand: LaidHand, seat: Rect) -> None:
+    """Makes room for each card only as it comes, so that the layout does not tell how many will."""
+    flights = [1.0 if laid.dealt is None else canvas.during(laid.dealt, CARD_SECONDS) for laid in hand.cards]
+    count = sum(flight > 0 for flight in flights)
+    spread = sum(map(ease_out, flights))
+    crowded = cards.SIZE[0] + (count - 1) * cards.INDEX_WIDTH > seat.width
+    scale = _SMALL if crowded else 1.0
+    width, height = cards.SIZE[0] * scale, cards.SIZE[1] * scale
+    rows = (
+        min(2, math.ceil(count / (1 + (seat.width - width) // (cards.INDEX_WIDTH * scale)))) if crowded else 1
+    )
+    across = math.ceil(count / rows)
+    gaps = max(0.0, (across if rows > 1 else spread) - 1)
+    pitch = min(width + 8, (seat.width - width) / gaps) if gaps else width + 8
+    for at, (laid, flight) in enumerate(zip(hand.cards, flights, strict=True)):
+        if flight > 0:
+            row, column = divmod(at, max(1, across))
+            x = seat.centerx + (column - gaps / 2) * pitch
+            y = seat.centery + (row - (rows - 1) / 2) * (seat.height + 6 - height)
+            _card(canvas, laid, between(_SHOE, (x, y), ease_out(flight)), scale)
+
+
+def _card(canvas: Canvas, laid: LaidCard, place: Point, scale: float) -> None:
+    turned = 0.0 if laid.card is None else canvas.during(turn_start(laid), CARD_SECONDS)
+    if turned in (0, 1):
+        canvas.put(cards.shadow(canvas.unit * scale), (place[0] - 1, place[1] + 2))
+    canvas.put(cards.turning(canvas.unit * scale, laid.card, turned), place)

@@ -1,0 +1,46 @@
+"""Strategies side by side: a bar of wins, pushes and losses for each, and the house's edge."""
+
+from pygame import Rect
+
+from firmware.controller.advisor import Tally
+from firmware.controller.scenes import Tallies
+from firmware.ui.screen import board
+from firmware.ui.screen.canvas import Canvas
+from firmware.ui.screen.layout import STAGE
+from firmware.ui.screen.lettering import CENTRE, LEFT, RIGHT, Style
+from firmware.ui.screen.palette import CREAM, GOLD, RUBY, TAN
+
+_NAME = Rect(STAGE.left + 44, 0, 240, 56)
+_BAR = Rect(STAGE.left + 300, 0, 570, 56)
+_EDGE = Rect(STAGE.right - 284, 0, 240, 56)
+_PITCH = 76
+_SHARES = (
+    ("Wins", LEFT, ((110, 226, 130), (30, 140, 70))),
+    ("Pushes", CENTRE, (CREAM, TAN)),
+    ("Loses", RIGHT, RUBY),
+)
+
+
+def draw(canvas: Canvas, tallies: Tallies) -> None:
+    board.frame(canvas, STAGE)
+    top = STAGE.centery - (len(tallies.tallies) * _PITCH + 50) // 2
+    canvas.write("Strategy", _NAME.move(0, top), Style(26, GOLD, LEFT))
+    canvas.write("House edge", _EDGE.move(0, top), Style(26, GOLD, RIGHT))
+    for name, align, _ in _SHARES:
+        canvas.write(name, _BAR.move(0, top), Style(26, GOLD, align))
+    for row, tally in enumerate(tallies.tallies):
+        _row(canvas, tally, top + 52 + row * _PITCH)
+
+
+def _row(canvas: Canvas, tally: Tally, top: int) -> None:
+    canvas.write(tally.strategy, _NAME.move(0, top), Style(36, CREAM, LEFT))
+    edge = f"{tally.house_edge_percent:.2f}% ± {tally.standard_error_percent:.2f}"
+    canvas.write(edge, _EDGE.move(0, top), Style(36, CREAM, RIGHT))
+    left = _BAR.left
+    percents = (tally.win_percent, tally.push_percent, tally.loss_percent)
+    for percent, (_, align, blend) in zip(percents, _SHARES, strict=True):
+        canvas.write(f"{percent:.1f}%", Rect(_BAR.left, top - 2, _BAR.width, 36), Style(29, CREAM, align))
+        length = round(_BAR.width * percent / 100)
+        if length > 8:
+            canvas.panel(Rect(left, top + 36, length - 3, 22), blend, blend, edge=1, radius=5)
+        left += length

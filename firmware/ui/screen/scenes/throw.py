@@ -1,0 +1,97 @@
+"""The dice table: a throw tumbles in, and the dice that match slide down to the rack."""
+
+import math
+import random
+from functools import lru_cache
+
+from pygame import Rect
+
+from firmware.controller.scenes import Throw
+from firmware.ui.screen.art import dice
+from firmware.ui.screen.art.room import baize
+from firmware.ui.screen.canvas import Canvas, between, ease_out
+from firmware.ui.screen.layout import STAGE
+from firmware.ui.screen.lettering import Style
+from firmware.ui.screen.palette import DIM, GLASS, GOLD, IRON, TAN
+from firmware.ui.screen.pen import Point
+from firmware.ui.screen.typefaces import SCRIPT
+
+_BLUE_BAIZE = (22, 78, 128)
+_CLOTH = STAGE.inflate(-28, -28)
+_THROWS = Rect(STAGE.left + 36, STAGE.top + 44, 140, 170)
+_TARGET = Rect(STAGE.right - 176, STAGE.top + 44, 140, 170)
+_RACK_PITCH = 104
+_RACK_LINE = STAGE.bottom - 78
+_SLIDE_SECONDS = 0.3
+
+
+def draw(canvas: Canvas, throw: Throw) -> None:
+    canvas.put(baize(canvas.unit, STAGE.size, _BLUE_BAIZE), STAGE.center)
+    rolled = canvas.during(0, throw.lands) if throw.thrown else 1.0
+    _boards(canvas, throw, landed=rolled == 1)
+    rack = _rack(canvas, throw.size)
+    for place in rack[: throw.held_before]:
+        canvas.put(dice.die(canvas.unit, throw.target or 1, held=True), place)
+    waiting = tuple(at % 6 + 1 for at in range(throw.size - throw.held_before))
+    faces = throw.thrown or waiting
+    free = iter(rack[throw.held_before :])
+    slid = _slid(canvas, throw)
+    for at, (face, (place, tilt)) in enumerate(zip(faces, _scatter(len(faces), throw.throws), strict=True)):
+        if rolled < 1:
+            _tumble(canvas, at, place, rolled)
+        elif throw.thrown and face == throw.target and slid > 0:
+            canvas.put(dice.die(canvas.unit, face, held=True), between(place, next(free), ease_out(slid)))
+        else:
+            canvas.put(dice.askew(canvas.unit, face, tilt), place, opacity=1 if throw.thrown else 0.45)
+
+
+def _slid(canvas: Canvas, throw: Throw) -> float:
+    """The slide ends with the motion, which leaves a moment to read the throw."""
+    end = canvas.view.motion.seconds if canvas.view.motion else 0.0
+    start = max(throw.lands, end - _SLIDE_SECONDS)
+    return canvas.during(start, end - start)
+
+
+def _boards(canvas: Canvas, throw: Throw, landed: bool) -> None:
+    for box, name in ((_THROWS, "THROW"), (_TARGET, "TARGET")):
+        canvas.panel(box, GLASS)
+        canvas.write(name, Rect(box.x, box.y + 10, box.w, 32), Style(26, TAN))
+    canvas.write(str(throw.throws), Rect(_THROWS.x + 8, _THROWS.y + 42, _THROWS.w - 16, 118), Style(96, GOLD))
+    if throw.target and (landed or throw.held_before):
+        canvas.put(dice.die(canvas.unit, throw.target, held=True), (_TARGET.centerx, _TARGET.y + 104))
+    else:
+        canvas.write("?", Rect(_TARGET.x, _TARGET.y + 42, _TARGET.w, 118), Style(76, DIM, face=SCRIPT))
+
+
+def _rack(canvas: Canvas, size: int) -> list[Point]:
+    shelf = Rect(0, 0, size * _RACK_PITCH + 16, 114)
+    shelf.center = (STAGE.centerx, _RACK_LINE)
+    canvas.panel(shelf, GLASS, radius=22)
+    places: list[Point] = [(shelf.left + 8 + (at + 0.5) * _RACK_PITCH, _RACK_LINE) for at in range(size)]
+    for x, y in places:
+        canvas.panel(Rect(x - 44, y - 45, 86, 86), GLASS, IRON, edge=2, radius=16)
+    return places
+
+
+@lru_cache(maxsize=4)
+def _scatter(count: int, throws: int) -> list[tuple[Point, int]]:
+    """Where each die comes to rest, and at what angle. No two touch."""
+    chance = random.Random(throws)
+    rows = 1 if count <= 5 else 2
+    across = math.ceil(count / rows)
+    spots = []
+    for at in range(count):
+        row, column = divmod(at, across)
+        in_row = min(across, count - row * across)
+        x = STAGE.centerx + (column - (in_row - 1) / 2) * 148 + chance.uniform(-16, 16)
+        y = STAGE.top + 130 + (row - (rows - 1) / 2) * 110 + chance.uniform(-1, 1) * (34 if rows == 1 else 3)
+        spots.append(((x, y), chance.choice((-12, -5, 6, 13))))
+    return spots
+
+
+def _tumble(canvas: Canvas, number: int, place: Point, rolled: float) -> None:
+    travelled = 1 - (1 - rolled) ** 2
+    x, y = between((place[0] - 260 + 30 * (number % 3), place[1] - 300), place, travelled)
+    bounce = 46 * abs(math.sin(math.pi * rolled * (2 + number % 2))) * (1 - rolled)
+    step = int(number * 7 + travelled * (22 + 3 * (number % 4))) % dice.TUMBLES
+    canvas.put(dice.tumbling(canvas.unit, step), (x, y - bounce), clip=_CLOTH)

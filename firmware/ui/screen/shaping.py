@@ -1,0 +1,87 @@
+"""Turns one line of anybody's text into pixels, in whatever scripts and directions it mixes."""
+
+import unicodedata
+from functools import lru_cache
+from itertools import groupby
+
+import pygame
+from pygame import Surface
+
+from firmware.ui.screen.paint import clear
+from firmware.ui.screen.palette import WHITE, Colour
+from firmware.ui.screen.typefaces import PLAIN, SCRIPT, font, source
+
+_JOINERS = "\u200c\u200d"
+_MEASURING_SIZE = 200
+# How far each typeface reaches above and below its baseline, in ems.
+_REACH = {PLAIN: (0.95, 0.25), SCRIPT: (1.05, 0.47)}
+
+
+def line_height(face: str) -> float:
+    return sum(_REACH[face])
+
+
+def width(text: str, face: str) -> float:
+    """In ems, near enough to choose a size and the line breaks without drawing anything."""
+    return sum(_advance(character, face) for character in text)
+
+
+@lru_cache(maxsize=4096)
+def _advance(character: str, face: str) -> float:
+    if not _clusters(character):
+        return 0.0
+    file, _ = source(character, face)
+    measure = font(file or face, _MEASURING_SIZE).size
+    return (measure(f" {character if file else '?'} ")[0] - measure("  ")[0]) / _MEASURING_SIZE
+
+
+def render(text: str, face: str, size: int, colour: Colour = WHITE) -> Surface:
+    pieces = []
+    for (file, script), clusters in groupby(
+        _visual_order(_clusters(text)), lambda each: source(each[0], face)
+    ):
+        run = "".join(cluster if file else "?" for cluster in clusters)
+        chosen = font(file or face, size, script)
+        if chosen.size(run)[0] > 0:
+            # A glyph taller than the font's ascent pushes the baseline down.
+            tallest = (
+                max((box[3] for box in chosen.metrics(run) if box), default=0) if not run.isascii() else 0
+            )
+            pieces.append((chosen.render(run, True, colour), max(chosen.get_ascent(), tallest)))
+    line = clear(
+        (max(1, sum(piece.get_width() for piece, _ in pieces)), int(size * line_height(face))), colour
+    )
+    left = 0
+    for piece, ascent in pieces:
+        line.blit(piece, (left, round(size * _REACH[face][0]) - ascent), special_flags=pygame.BLEND_RGBA_MAX)
+        left += piece.get_width()
+    return line
+
+
+def _clusters(text: str) -> list[str]:
+    """Each letter with the marks that sit on it. Control characters are dropped."""
+    clusters: list[str] = []
+    for character in text:
+        kind = unicodedata.category(character)
+        if clusters and (kind[0] == "M" or character in _JOINERS):
+            clusters[-1] += character
+        elif kind[0] != "C" and kind not in ("Zl", "Zp"):
+            clusters.append(character)
+    return clusters
+
+
+def _visual_order(clusters: list[str]) -> list[str]:
+    """Reverses each right-to-left stretch of a left-to-right line. HarfBuzz joins the letters even so."""
+    kinds = [unicodedata.bidirectional(cluster[0]) for cluster in clusters]
+    ordered: list[str] = []
+    at = 0
+    while at < len(clusters):
+        end = at + 1
+        if kinds[at] in ("R", "AL"):
+            limit = next((index for index in range(at, len(kinds)) if kinds[index] == "L"), len(kinds))
+            end = 1 + max(index for index in range(at, limit) if kinds[index] in ("R", "AL", "AN"))
+        words = groupby(range(at, end), lambda index: kinds[index] in ("EN", "AN"))
+        stretch = [list(indices)[:: 1 if is_number else -1] for is_number, indices in words]
+        ordered += [clusters[index] for indices in reversed(stretch) for index in indices]
+        at = end
+    return ordered
