@@ -15,7 +15,7 @@ from firmware.ui.screen.lettering import Style
 from firmware.ui.screen.palette import AMBER, LIME
 from firmware.ui.screen.typefaces import SCRIPT
 
-FLIGHT_SECONDS = 1.4
+FLIGHT_SECONDS = 1.65
 _GRAVITY = 1500
 _PIECES = {Cheer.SMALL: 4, Cheer.GOOD: 16, Cheer.BIG: 56}
 _PIECES_A_SECOND = 28
@@ -35,11 +35,6 @@ def draw(canvas: Canvas) -> None:
     level = cheer(outcome)
     if outcome is None or not level or canvas.view.page.scene is None:
         return
-    if outcome.net:
-        left, *_, right = layout.columns(layout.CAPTION, 6)
-        opacity = canvas.progress(outcome.at, 0.15)
-        canvas.write(_WORDS[level], left, Style(46, AMBER, face=SCRIPT, lit=True), opacity=opacity)
-        canvas.write(f"+{short_dollars(outcome.net)}", right, Style(54, LIME, lit=True), opacity=opacity)
     for number, toss in enumerate(_tosses(level)):
         flown = FLIGHT_SECONDS * canvas.progress(outcome.at + toss.delay, FLIGHT_SECONDS)
         if 0 < flown < FLIGHT_SECONDS:
@@ -52,6 +47,11 @@ def draw(canvas: Canvas) -> None:
             height = toss.upward * flown - _GRAVITY * flown * flown / 2
             place = (toss.left + toss.sideways * flown, layout.COUNTER_TOP + 30 - height)
             canvas.put(piece, place, clip=_ABOVE_THE_COUNTER)
+    if outcome.net:
+        left, *_, right = layout.columns(layout.CAPTION, 6)
+        opacity = canvas.progress(outcome.at, 0.15)
+        canvas.write(_WORDS[level], left, Style(46, AMBER, face=SCRIPT, lit=True), opacity=opacity)
+        canvas.write(f"+{short_dollars(outcome.net)}", right, Style(54, LIME, lit=True), opacity=opacity)
 
 
 @cache
@@ -61,9 +61,9 @@ def _tosses(level: Cheer) -> list[_Toss]:
     return [
         _Toss(
             delay=number / _PIECES_A_SECOND,
-            left=SHEET.centerx + side * spread(440, 540),
-            sideways=-side * spread(-40, 70 * level),
-            upward=spread(560, 660) + spread(60, 130) * level,
+            left=SHEET.centerx + side * spread(400, 570),
+            sideways=-side * spread(-50, 80 * level),
+            upward=spread(600, 700) + spread(70, 170) * level,
         )
         for number, side in zip(range(_PIECES[level]), (-1, 1) * _PIECES[level], strict=False)
     ]

@@ -108,6 +108,6 @@ def _key(canvas: Canvas, box: Rect, number: int, key: Key | None) -> None:
     canvas.panel(badge, LEATHER if lit else GLASS, rim, edge=2, radius=15)
     canvas.write(str(number), badge, Style(24, WHITE if lit else DIM))
     if key:
-        canvas.write(key.label, Rect(box.x + 9, box.y + 17, box.w - 18, 59), Style(36, INK if lit else DIM))
+        canvas.write(key.label, Rect(box.x + 9, box.y + 17, box.w - 18, 59), Style(32, INK if lit else DIM))
         if not lit:
             canvas.put(tokens.padlock(canvas.unit), (badge.right + 16, box.top + 2))

@@ -13,7 +13,7 @@ from firmware.ui.screen.shaping import render
 from firmware.ui.screen.typefaces import PLAIN
 
 SIZE = (100, 138)
-INDEX_WIDTH = 42
+INDEX_WIDTH = 41
 _STEM = path("50,56 45,84 35,96 65,96 55,84")
 _SUITS = (
     (mirrored(curve(path("50,2 36,22 4,44 6,78 36,82 50,62"))), _STEM),

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+import pygame
 from pygame import Surface
 from pygame.transform import rotozoom
 
-from firmware.ui.screen.paint import centre_on, clear, neon, pixels
+from firmware.ui.screen.paint import centre_on, clear, halo, neon, pixels, tinted
 from firmware.ui.screen.palette import AMBER, CYAN, LIME, PINK, WHITE, Colour
 from firmware.ui.screen.pen import Path, Pen, arc, curve, path
 from firmware.ui.screen.shaping import render
@@ -59,9 +60,23 @@ def wall_sign(unit: float, name: str) -> Surface:
 
 @lru_cache(maxsize=2)
 def house_sign(unit: float) -> Surface:
-    name = render("Moe’s", SCRIPT, int(215 * unit))
-    return neon(
-        rotozoom(name.subsurface(name.get_bounding_rect().inflate(4, 4).clip(name.get_rect())), 6, 1),
-        PINK,
-        40 * unit,
-    )
+    """The name in fat tubes: deep pink at the glass, and white-hot along the middle."""
+    size = int(222 * unit)
+    name = clear((3 * size, 2 * size), WHITE)
+    for letters, left, top in (
+        ("Moe", 0, 0),
+        ("’", 2.0, 0.13),
+        ("s", 2.16, 0),
+    ):  # tighter than the font sets it
+        name.blit(
+            render(letters, SCRIPT, size), (left * size, top * size), special_flags=pygame.BLEND_RGBA_MAX
+        )
+    name = rotozoom(name.subsurface(name.get_bounding_rect().inflate(4, 4).clip(name.get_rect())), 6, 1)
+    sign = halo(name, (*PINK, 190), 44 * unit)
+    centre_on(sign, tinted(name, (PINK,)))
+    core = halo(name, WHITE, 13 * unit)
+    for _ in range(2):  # squaring a blur leaves only what lies well inside a stroke
+        core.blit(core.copy(), (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
+    centre_on(sign, core)
+    centre_on(sign, core)
+    return sign

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pygame import Surface
 from pygame.transform import rotozoom
 
-from firmware.ui.screen.paint import blended, centre_on, halo, pixels, tinted
+from firmware.ui.screen.paint import blended, centre_on, halo, pixels, round_corners, tinted
 from firmware.ui.screen.palette import (
     AMBER,
     BRASS,
@@ -68,7 +68,7 @@ def bulb(unit: float, lit: bool) -> Surface:
     pen.fill(arc((50, 50), 38, 38), *((WHITE, (255, 232, 150)) if lit else ((150, 96, 44), (70, 36, 18))))
     if not lit:
         return pen.picture()
-    light = halo(blended(pixels(unit, (16, 16)), (WHITE,)), AMBER, 13 * unit)
+    light = halo(round_corners(blended(pixels(unit, (22, 22)), (WHITE,)), 11 * unit), AMBER, 10 * unit)
     centre_on(light, pen.picture())
     return light
 

@@ -20,7 +20,7 @@ _GREEN_BAIZE = (16, 112, 70)
 _PRINT = (126, 190, 130)
 _DEALER = Rect(STAGE.centerx - 290, STAGE.top + 22, 580, cards.SIZE[1])
 _DEALER_CAPTION = Rect(STAGE.left + 44, STAGE.top + 92, 232, 46)
-_PLAYERS = Rect(STAGE.left + 24, STAGE.top + 176, STAGE.width - 48, cards.SIZE[1])
+_PLAYERS = Rect(STAGE.left + 22, STAGE.top + 176, STAGE.width - 44, cards.SIZE[1])
 _SHOE = (STAGE.right - 120, _DEALER.centery)
 _SMALL = 0.66  # the scale of the cards in a crowded hand
 
@@ -33,7 +33,7 @@ def draw(canvas: Canvas, table: CardTable) -> None:
     if at_rest and table.dealer.caption:
         canvas.panel(_DEALER_CAPTION, GLASS, radius=23)
         canvas.write(table.dealer.caption, _DEALER_CAPTION.inflate(-24, -6), Style(32))
-    seats = columns(_PLAYERS, max(1, len(table.hands)), gap=8)
+    seats = columns(_PLAYERS, max(1, len(table.hands)), gap=20)
     for hand, seat in zip(table.hands, seats, strict=False):
         _nameplate(canvas, hand, seat, at_rest, marked=hand.active and len(table.hands) > 1)
     for hand, seat in zip((table.dealer, *table.hands), (_DEALER, *seats), strict=False):
@@ -77,7 +77,8 @@ def _fan(canvas: Canvas, hand: LaidHand, seat: Rect) -> None:
     )
     across = math.ceil(count / rows)
     gaps = max(0.0, (across if rows > 1 else spread) - 1)
-    pitch = min(width + 8, (seat.width - width) / gaps) if gaps else width + 8
+    widest = width + 8 if seat.width > _PLAYERS.width / 3 else width * 0.5  # neighbouring hands stay apart
+    pitch = min(widest, (seat.width - width) / max(1, gaps))
     for at, (laid, flight) in enumerate(zip(hand.cards, flights, strict=True)):
         if flight > 0:
             row, column = divmod(at, max(1, across))

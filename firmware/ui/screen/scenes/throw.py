@@ -90,8 +90,10 @@ def _scatter(count: int, throws: int) -> list[tuple[Point, int]]:
 
 
 def _tumble(canvas: Canvas, number: int, place: Point, rolled: float) -> None:
-    travelled = 1 - (1 - rolled) ** 2
-    x, y = between((place[0] - 260 + 30 * (number % 3), place[1] - 300), place, travelled)
-    bounce = 46 * abs(math.sin(math.pi * rolled * (2 + number % 2))) * (1 - rolled)
-    step = int(number * 7 + travelled * (22 + 3 * (number % 4))) % dice.TUMBLES
+    travelled = ease_out(rolled)
+    x, y = between(
+        (STAGE.centerx + 40 * (number % 5 - 2), STAGE.bottom + 80 + 50 * (number % 3)), place, travelled
+    )
+    bounce = 40 * abs(math.sin(math.pi * rolled * (2 + number % 2))) * (1 - rolled)
+    step = int(number * 7 + rolled * (22 + 3 * (number % 4))) % dice.TUMBLES
     canvas.put(dice.tumbling(canvas.unit, step), (x, y - bounce), clip=_CLOTH)

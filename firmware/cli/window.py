@@ -1,0 +1,128 @@
+"""The simulated cabinet in a window: the firmware's screen and sound, set in the simulator's cabinet."""
+
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pygame
+from msgspec.structs import replace
+from pygame import Rect, Surface
+
+from firmware.errors import UsageError
+from firmware.script.stage import Stage
+from firmware.ui import display
+from firmware.ui.screen import Screen, paint, palette
+from firmware.ui.screen.art import signs, tokens
+from firmware.ui.screen.canvas import FRAME
+from firmware.ui.screen.shaping import render
+from firmware.ui.screen.typefaces import PLAIN
+from firmware.ui.sound import Speaker
+from sim.window.brush import Materials
+from sim.window.controls import Controls
+from sim.window.front import Front
+from sim.window.plan import Size, window_for
+
+_CURE = "Run it on a desktop, or play in this terminal with 'moes console'."
+_LONGEST_STEP = 0.25  # a laptop that has slept does not replay the night
+_DESKTOP_SHARE = 0.88
+
+_MATERIALS = Materials(
+    plate=paint.plate.__wrapped__,  # the cabinet's large plates are painted once, so not worth keeping
+    glow=paint.glow,
+    text=lambda unit, words, size, colour: render(words, PLAIN, int(size * unit), colour),
+    sign=signs.house_sign,
+    coin=tokens.coin,
+    brass=palette.BRASS,
+    iron=palette.IRON,
+    glass=palette.GLASS,
+    leather=palette.LEATHER,
+    lamp=palette.LAMP,
+    ruby=palette.RUBY,
+)
+
+
+class Picture:
+    """The whole cabinet on one surface."""
+
+    def __init__(self, surface: Surface, stage: Stage, controls: Controls) -> None:
+        self.surface, self._stage = surface, stage
+        self.front = Front(surface, stage.cabinet, controls, _MATERIALS, stage.config.screen.size)
+        self._screen = Screen(self.front.glass.size)
+
+    def draw(self, *, settled: bool = False) -> list[Rect]:
+        self._stage.show_leds()
+        changed = self._screen.draw(self._stage.view, self._stage.now, settled=settled)
+        return self.front.draw(self._screen.surface, changed)
+
+
+class Window:
+    def __init__(self, stage: Stage) -> None:
+        display.start_video(_CURE)
+        self._stage = stage
+        self.controls = Controls(stage)
+        size = _fitting_the_desktop(window_for(stage.config.screen.size))
+        self._picture = Picture(display.set_mode(size, pygame.RESIZABLE, _CURE), stage, self.controls)
+        self._speaker = Speaker()
+
+    def frame(self, seconds: float) -> None:
+        """Takes what has been pressed, lets that much time pass, and shows the result."""
+        events = pygame.event.get()
+        for event in events:
+            self._handle(event)
+        kinds = {event.type for event in events}
+        if pygame.WINDOWSIZECHANGED in kinds:
+            self._picture = Picture(pygame.display.get_surface(), self._stage, self.controls)
+        self._stage.run_for(seconds)
+        changed = self._picture.draw()
+        if pygame.WINDOWEXPOSED in kinds:
+            pygame.display.flip()
+        elif changed:
+            pygame.display.update(changed)
+        view = self._stage.view
+        self._speaker.play(replace(view, volume=0) if self.controls.muted else view, self._stage.now)
+
+    def close(self) -> None:
+        self._speaker.close()
+        pygame.display.quit()
+
+    def _handle(self, event: pygame.event.Event) -> None:
+        if event.type == pygame.QUIT:  # SDL turns SIGTERM into this too
+            self.controls.quit = True
+        elif event.type == pygame.KEYDOWN and not event.mod & (
+            pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI
+        ):
+            self.controls.key_down(event.key, event.scancode)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self.controls.click(self._picture.front.plan.on_sheet(event.pos))
+
+
+def play_in_window(stage: Stage) -> None:
+    """Runs until the window is closed, with virtual time following the wall clock."""
+    with suppress(KeyboardInterrupt), closing(Window(stage)) as window:
+        last = time.monotonic()
+        while not window.controls.quit:
+            now = time.monotonic()
+            window.frame(min(now - last, _LONGEST_STEP))
+            last = now
+            time.sleep(max(0.0, now + FRAME - time.monotonic()))
+
+
+def save_shot(stage: Stage, path: Path) -> None:
+    """A picture of the window. Needs no display."""
+    picture = Picture(Surface(window_for(stage.config.screen.size), 0, 32), stage, Controls(stage))
+    picture.draw(settled=True)
+    try:
+        with path.open("wb") as file:
+            pygame.image.save(picture.surface, file, "shot.png")
+    except OSError as error:
+        raise UsageError(
+            f"Cannot save {path}: {error.strerror}. Name a file in a folder you may write to."
+        ) from None
+
+
+def _fitting_the_desktop(wanted: Size) -> Size:
+    if pygame.display.get_driver() == "dummy":
+        return wanted
+    desktop = pygame.display.get_desktop_sizes()[0]
+    share = min(1.0, *(_DESKTOP_SHARE * room / side for room, side in zip(desktop, wanted, strict=True)))
+    return round(wanted[0] * share), round(wanted[1] * share)

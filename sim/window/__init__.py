@@ -1,0 +1,1 @@
+"""The virtual cabinet in a window, worked by keyboard and mouse."""

@@ -1,0 +1,103 @@
+"""The cabinet's front, repainted part by part as the virtual hardware changes."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from pygame import Rect, Surface
+
+from sim.cabinet import VirtualCabinet
+from sim.contact import Contact
+from sim.window import parts, plan
+from sim.window.brush import Brush, Materials
+from sim.window.controls import Controls
+from sim.window.plan import Plan, Size
+
+_PULL_SECONDS, _RETURN_SECONDS = 0.12, 0.3
+_PRESS_SECONDS = 0.12
+
+_Part = tuple[Rect, object, Callable[[], None]]  # where it is, its state, and how to paint it
+
+
+class Front:
+    def __init__(
+        self,
+        surface: Surface,
+        cabinet: VirtualCabinet,
+        controls: Controls,
+        materials: Materials,
+        screen: Size,
+    ) -> None:
+        self._cabinet, self._controls = cabinet, controls
+        self.plan = Plan(surface.get_size())
+        self.glass = Rect((0, 0), screen).fit(self.plan.pixels(plan.SCREEN))
+        """Where the cabinet's own screen goes. Draw it at this size."""
+        self._brush = Brush(surface, self.plan, materials)
+        parts.body(self._brush)
+        self._bare: dict[Size, Surface] = {}
+        self._painted: dict[Size, object] = {}
+        self._touched: dict[Contact, float] = {}
+        self._covered = False
+
+    def draw(self, screen: Surface, changed: list[Rect]) -> list[Rect]:
+        """Takes the areas of the screen that changed, and returns those of the window."""
+        surface, first = self._brush.surface, not self._painted
+        areas = self._show_screen(screen, [screen.get_rect()] if first else changed)
+        for box, state, paint in self._parts():
+            if box.topleft not in self._painted or self._painted[box.topleft] != state:
+                area = self.plan.pixels(box).clip(surface.get_rect())
+                if first:
+                    self._bare[box.topleft] = surface.subsurface(area).copy() if area else Surface((0, 0))
+                surface.blit(self._bare[box.topleft], area)
+                surface.set_clip(area)
+                paint()
+                surface.set_clip(None)
+                self._painted[box.topleft] = state
+                areas.append(area)
+        return [surface.get_rect()] if first else areas
+
+    def _show_screen(self, screen: Surface, changed: list[Rect]) -> list[Rect]:
+        surface = self._brush.surface
+        if self._covered == self._controls.overlay:
+            shown = [] if self._covered else changed
+            return [surface.blit(screen, area.move(self.glass.topleft), area) for area in shown]
+        self._covered = self._controls.overlay
+        bay = surface.fill((0, 0, 0), self.plan.pixels(plan.SCREEN))
+        surface.blit(screen, self.glass)
+        if self._covered:
+            parts.overlay(self._brush, [(each.key, each.does, each.step) for each in self._controls.mischief])
+        return [bay]
+
+    def _parts(self) -> Iterator[_Part]:
+        cabinet, brush = self._cabinet, self._brush
+
+        def part(box: Rect, painter: Callable[..., None], *state: object) -> _Part:
+            return box, state, partial(painter, brush, *state)
+
+        for place, box in enumerate(plan.LEDS[: len(cabinet.leds.registers)]):
+            yield part(box, parts.led_module, box, cabinet.leds.lit(place), cabinet.leds.brightness(place))
+        for at, (box, contact, lit) in enumerate(
+            zip(plan.BUTTONS, cabinet.buttons, cabinet.lamps, strict=True)
+        ):
+            yield part(box, parts.button, box, at + 1, lit, self._since(contact) < _PRESS_SECONDS)
+        yield part(plan.LEVER, parts.lever, self._lever_step())
+        yield part(plan.SLOT, parts.coin_slot, cabinet.coins_taken, cabinet.coins_returned)
+        yield part(
+            plan.KEY, parts.key_switch, cabinet.key.active or self._since(cabinet.key) < _RETURN_SECONDS
+        )
+        yield part(plan.DOOR, parts.door, cabinet.door_open)
+        yield part(plan.TRAY, parts.tray, cabinet.bowl.tray)
+        yield part(plan.LEGEND, parts.legend, self._controls.message)
+
+    def _since(self, contact: Contact) -> float:
+        """Seconds since the contact was first seen closed on this press."""
+        now = self._cabinet.clock.now()
+        since = now - self._touched.get(contact, -1.0)
+        if contact.active and since > _PULL_SECONDS:
+            self._touched[contact] = now
+            return 0.0
+        return since
+
+    def _lever_step(self) -> int:
+        since = self._since(self._cabinet.lever)
+        pulled = min(since / _PULL_SECONDS, 1 - (since - _PULL_SECONDS) / _RETURN_SECONDS)
+        return round(parts.LEVER_STEPS * max(0.0, pulled))
