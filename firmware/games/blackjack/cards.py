@@ -24,9 +24,12 @@ def value(card: Card) -> int:
     return min(rank(card), 10)
 
 
+_VALUES = tuple(map(value, range(52)))  # counting is the engine's inner loop
+
+
 def count(cards: Iterable[Card]) -> tuple[int, bool]:
     """The best total, and whether an ace counts as 11 in it."""
-    values = [value(card) for card in cards]
+    values = [_VALUES[card] for card in cards]
     hard = sum(values)
     soft = 1 in values and hard <= 11
     return hard + 10 * soft, soft

@@ -80,7 +80,7 @@ class Round(Struct):
             return Move.INSURE, Move.DECLINE
         if self.phase is Phase.OVER:
             return ()
-        return _moves(self.rules, self.seat, self.hand)
+        return allowed_moves(self.rules, self.hand, len(self.seat.hands))
 
     def cost(self, move: Move) -> int:
         if move is Move.INSURE:
@@ -114,7 +114,7 @@ class Round(Struct):
         return insurance + sum(self.hand_net(seat, hand) for hand in seat.hands)
 
     def hand_net(self, seat: Seat, hand: Hand) -> int:
-        bets = _bets_won(self.rules, hand, self.dealer)
+        bets = bets_won(self.rules, hand, self.dealer)
         return seat.bet * bets.numerator // bets.denominator
 
     def _open_play(self, draw: Draw) -> None:
@@ -141,8 +141,8 @@ class Round(Struct):
     def _play_dealer(self, draw: Draw) -> None:
         if len(self.dealer) == 1:
             self.dealer.append(draw())
-        if any(_awaits_dealer(self.rules, hand) for seat in self.seats for hand in seat.hands):
-            while _dealer_hits(self.rules, self.dealer):
+        if any(awaits_dealer(self.rules, hand) for seat in self.seats for hand in seat.hands):
+            while dealer_hits(self.rules, self.dealer):
                 self.dealer.append(draw())
         self.phase = Phase.OVER
 
@@ -161,7 +161,7 @@ def deal(rules: Rules, bets: Sequence[int], draw: Draw) -> Round:
     return dealt
 
 
-def _moves(rules: Rules, seat: Seat, hand: Hand) -> tuple[Move, ...]:
+def allowed_moves(rules: Rules, hand: Hand, hands_held: int) -> tuple[Move, ...]:
     points, soft = count(hand.cards)
     if hand.stood or points >= 21:
         return ()
@@ -179,25 +179,25 @@ def _moves(rules: Rules, seat: Seat, hand: Hand) -> tuple[Move, ...]:
         and rules.may_double(points, soft),
         Move.SPLIT: two_cards
         and value(hand.cards[0]) == value(hand.cards[1])
-        and len(seat.hands) < rules.split_to_hands
+        and hands_held < rules.split_to_hands
         and (rules.resplit_aces or not split_ace),
         Move.SURRENDER: rules.late_surrender and two_cards and not hand.split,
     }
     return tuple(move for move, is_allowed in allowed.items() if is_allowed)
 
 
-def _dealer_hits(rules: Rules, cards: list[Card]) -> bool:
+def dealer_hits(rules: Rules, cards: list[Card]) -> bool:
     points, soft = count(cards)
     return points < 17 or (points == 17 and soft and rules.dealer_hits_soft_17)
 
 
-def _awaits_dealer(rules: Rules, hand: Hand) -> bool:
+def awaits_dealer(rules: Rules, hand: Hand) -> bool:
     points = total(hand.cards)
     already_won = hand.is_blackjack or (points == 21 and rules.player_21_wins)
     return points <= 21 and not hand.surrendered and not already_won
 
 
-def _bets_won(rules: Rules, hand: Hand, dealer: list[Card]) -> Fraction | int:
+def bets_won(rules: Rules, hand: Hand, dealer: list[Card]) -> Fraction | int:
     """The hand's result, in opening bets."""
     points, dealer_points, at_risk = total(hand.cards), total(dealer), 1 + hand.doubled
     if hand.is_blackjack:

@@ -1,0 +1,81 @@
+"""Bets, bankrolls and sums. A betting system is a ladder of bets, and the rung that each result leads to."""
+
+import numpy as np
+from numba import uint64
+
+from firmware.lab.count import COUNTS
+from firmware.lab.experiment import Experiment, Stakes
+from firmware.lab.kernel.jit import entry, part
+from firmware.lab.kernel.layout import RUNGS, SEAT, Record
+
+_BOTTOMLESS = 2**62
+_PAROLI_WINS = 3
+
+
+def new_seats(experiment: Experiment) -> Record:
+    stakes = experiment.stakes
+    seats: Record = np.zeros(len(experiment.players), SEAT)
+    seats["bankroll"] = seats["funds"] = stakes.bankroll or _BOTTOMLESS
+    seats["session"] = seats["session_left"] = stakes.session
+    seats["least"] = stakes.bet
+    for seat, player in zip(seats, experiment.players, strict=True):
+        seat["ladder"] = np.minimum(stakes.bet * _multiples(player.betting, stakes), stakes.max_bet)
+        seat["rung_after"][:, :3] = [_next_rungs(player.betting, rung) for rung in range(RUNGS)]
+    return seats
+
+
+def _multiples(betting: str, stakes: Stakes) -> Record:
+    if betting == "ramp":
+        return np.take(stakes.ramp, np.array(COUNTS) - 1, mode="clip")[:, None]
+    return 2 ** np.arange(RUNGS)
+
+
+def _next_rungs(betting: str, rung: int) -> tuple[int, int, int]:
+    """After a loss, a push and a win."""
+    if betting == "martingale":
+        return min(rung + 1, RUNGS - 1), rung, 0
+    if betting == "paroli":
+        return 0, rung, (rung + 1) % _PAROLI_WINS
+    return 0, 0, 0
+
+
+@part
+def place_bet(seat: Record, count: int) -> None:
+    seat.bet = seat.ladder[uint64(count), uint64(seat.rung)]
+    if seat.bet > seat.funds:
+        seat.bet = seat.funds - seat.funds % 100
+
+
+@part
+def settle(seat: Record, sums: Record, net: int) -> None:
+    """A ruined player buys in again, so that the table stays full, but the session counts as lost."""
+    bet = seat.bet
+    sums.rounds += 1
+    sums.wins += net > 0
+    sums.losses += net < 0
+    sums.net += net
+    sums.bet += bet
+    sums.net_squared += float(net) * float(net)
+    sums.bet_squared += float(bet) * float(bet)
+    sums.net_times_bet += float(net) * float(bet)
+    seat.rung = seat.rung_after[uint64(seat.rung), uint64(1 + (net > 0) - (net < 0))]
+    seat.funds += net
+    if seat.funds < seat.least:
+        seat.ruined, seat.funds, seat.rung = 1, seat.bankroll, 0
+    seat.session_left -= 1
+    if seat.session_left == 0:
+        seat.sessions += 1
+        seat.ruins += seat.ruined
+        seat.ruined, seat.funds, seat.rung, seat.session_left = 0, seat.bankroll, 0, seat.session
+
+
+@entry
+def place_bets(seats: Record, count: int) -> None:
+    for seat in seats:
+        place_bet(seat, count)
+
+
+@entry
+def settle_all(seats: Record, sums: Record, count: int, nets: Record) -> None:
+    for index in range(len(seats)):
+        settle(seats[index], sums[index, count], nets[index])

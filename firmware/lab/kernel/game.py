@@ -1,0 +1,35 @@
+"""A table that the kernel deals."""
+
+import numpy as np
+
+from firmware.lab.count import COUNTS
+from firmware.lab.experiment import Experiment
+from firmware.lab.kernel.betting import new_seats
+from firmware.lab.kernel.layout import SUMS, Record
+from firmware.lab.kernel.play import play_rounds
+from firmware.lab.kernel.shoe import new_shoe
+from firmware.lab.kernel.tables import tables_for
+
+
+class Casino:
+    """The tables of one experiment, which are slow to build, and which any number of games can share."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        tables = tables_for(experiment.rules)
+        self.table = tables.table(experiment.keeps_count)
+        self.plans = tables.plans([player.strategy for player in experiment.players])
+        self.seats = new_seats(experiment)
+
+    def new_game(self, seeds: np.random.SeedSequence) -> "KernelGame":
+        return KernelGame(self, seeds)
+
+
+class KernelGame:
+    def __init__(self, casino: Casino, seeds: np.random.SeedSequence) -> None:
+        self._casino = casino
+        self.shoe = new_shoe(casino.table, seeds)
+        self.seats = casino.seats.copy()
+        self.sums: Record = np.zeros((len(self.seats), len(COUNTS)), SUMS)
+
+    def play(self, rounds: int) -> None:
+        play_rounds(self._casino.table, self._casino.plans, self.shoe, self.seats, self.sums, rounds)

@@ -1,0 +1,52 @@
+"""Compiles with numba, and keeps the machine code in the lab's cache folder."""
+
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+from firmware.lab.cache import cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without reference counting, threads that share the tables do not fight over the counts.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
+
+def part(function: F) -> F:
+    """For a function that compiled code calls."""
+    return cast(F, numba.njit(**_OPTIONS, no_cfunc_wrapper=True)(function))
+
+
+def entry(function: F) -> F:
+    """For a function that Python calls. A cache that is damaged or unwritable costs only a compilation."""
+    plain = compiled = numba.njit(**_OPTIONS)(function)
+    folder, others_folder = _code_folder(), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
+    with suppress(RuntimeError):  # numba found nowhere to write
+        compiled = numba.njit(**_OPTIONS, cache=True)(function)
+    numba.config.CACHE_DIR = others_folder
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        try:
+            return compiled(*arguments)
+        except Exception:  # unpickling a damaged file can raise anything; a real fault is raised again below
+            shutil.rmtree(folder, ignore_errors=True)
+            compiled = plain
+            return plain(*arguments)
+
+    return cast(F, call)
+
+
+def _code_folder() -> Path:
+    """numba notices changes only in an entry's own file, so the folder is named for all that it draws on."""
+    here = Path(__file__).parent
+    sources = [*sorted(here.glob("*.py")), here.parent / "count.py", here.parent / "shapes.py"]
+    return cache_folder() / "kernel" / sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]

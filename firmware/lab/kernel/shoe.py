@@ -1,0 +1,86 @@
+"""A shoe that is shuffled only as far as it is dealt."""
+
+import numpy as np
+from numba import uint64
+
+from firmware.lab.count import HIGHEST_COUNT, true_count
+from firmware.lab.kernel.jit import part
+from firmware.lab.kernel.layout import SHOE, SHOE_SPACE, Record
+
+_HALF, _LOW_HALF = np.uint64(32), np.uint64(2**32 - 1)
+_true_count = part(true_count)
+
+
+def new_shoe(table: Record, seeds: np.random.SeedSequence) -> Record:
+    shoe: Record = np.zeros(1, SHOE)[0]
+    generator = np.random.SFC64(seeds)
+    shoe["whims"] = generator.random_raw()
+    shoe["generator"] = generator.state["state"]["state"]
+    shoe["cards"] = table["fresh"]
+    shoe["dealt"] = SHOE_SPACE  # past any cut card
+    return shoe
+
+
+@part
+def sfc64(a: int, b: int, c: int, counter: int) -> tuple[int, int, int, int, int]:
+    """One step of the generator that NumPy calls SFC64: 64 random bits, then the new state."""
+    bits = a + b + counter
+    turned = (c << uint64(24)) | (c >> uint64(40))
+    return bits, b ^ (b >> uint64(11)), c + (c << uint64(3)), turned + bits, counter + uint64(1)
+
+
+@part
+def shuffle_up_to(table: Record, shoe: Record, wanted: int) -> None:
+    """Fisher and Yates's shuffle, which fixes one place at a time and so can stop and go on."""
+    a, b, c, counter = shoe.generator[0], shoe.generator[1], shoe.generator[2], shoe.generator[3]
+    place, stop, end = uint64(shoe.ready), uint64(min(wanted, shoe.end)), uint64(shoe.end)
+    while place < stop:
+        bits, a, b, c, counter = sfc64(a, b, c, counter)
+        # Lemire's method: scale 32 bits to the choices, and reject the few values that would favour some.
+        choices = end - place
+        scaled = (bits >> _HALF) * choices
+        if scaled & _LOW_HALF < choices and scaled & _LOW_HALF < (uint64(1) << _HALF) % choices:
+            continue
+        other = place + (scaled >> _HALF)
+        shoe.cards[place], shoe.cards[other] = shoe.cards[other], shoe.cards[place]
+        place += uint64(1)
+    shoe.generator[0], shoe.generator[1], shoe.generator[2], shoe.generator[3] = a, b, c, counter
+    if table.keeps_count:
+        running = shoe.running[shoe.ready]
+        for each in range(shoe.ready, min(wanted, shoe.end)):
+            running += table.tag[shoe.cards[uint64(each)]]
+            shoe.running[uint64(each + 1)] = running
+    shoe.ready = stop
+
+
+@part
+def extend(table: Record, shoe: Record, start: int, more: int) -> None:
+    """Readies more cards for the round that began at `start`: the shoe's, its discards, then a new shoe's."""
+    if shoe.ready == shoe.end:
+        discards = start if shoe.end == table.shoe_size else 0
+        added = discards or table.shoe_size
+        for each in range(added):
+            shoe.cards[shoe.end + each] = shoe.cards[each] if discards else table.fresh[each]
+        shoe.end += added
+    shuffle_up_to(table, shoe, shoe.ready + more)
+
+
+@part
+def count_at(table: Record, shoe: Record, dealt: int, hole: int) -> int:
+    """The true count's place in COUNTS. `hole` is the place of a card that is face down, or -1."""
+    running, seen = shoe.running[uint64(dealt)] + 0, dealt
+    if hole >= 0:
+        running, seen = running - table.tag[shoe.cards[hole]], seen - 1
+    if dealt > table.shoe_size:  # the discards are back in play
+        return HIGHEST_COUNT
+    return HIGHEST_COUNT + _true_count(running, seen, table.shoe_size, table.whole_shoe_count)
+
+
+@part
+def whim(key: int, round_number: int, moment: int, choices: int) -> int:
+    """A random choice that depends only on when it is made, so that a round played again makes it again."""
+    bits = uint64(key) + uint64(round_number * 2**20 + moment) * uint64(0x9E3779B97F4A7C15)
+    # SplitMix64's mixing function.
+    bits = (bits ^ (bits >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> uint64(27))) * uint64(0x94D049BB133111EB)
+    return int((bits >> _HALF) * uint64(choices) >> _HALF)

@@ -1,0 +1,97 @@
+"""Strategies that users write in Python: a class with a method `decide(self, turn)`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+from random import Random
+from traceback import extract_tb
+from types import ModuleType
+
+from firmware.errors import UsageError
+from firmware.games.blackjack.engine import Move
+from firmware.lab.experiment import Program
+from firmware.text import printable, quoted, read_text
+
+MAX_BYTES = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Turn:
+    """All that a player at the table can know. Cards are values: 1 for an ace, 10 for a ten or a picture."""
+
+    cards: tuple[int, ...]
+    total: int
+    soft: bool
+    dealer: tuple[int, ...]  # the up card, and the other where it is exposed
+    allowed: tuple[Move, ...]  # each is also a string, such as "hit"
+    split: bool
+    doubled: bool
+    true_count: int
+    seen: tuple[int, ...]  # every card shown since the shuffle
+    random: Random  # follows --seed
+
+
+class Decider:
+    """One instance of a user's class. Whatever goes wrong in it is reported with its line."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        with _blamed_on(program):
+            self._instance = _find_class(program)()
+
+    def decide(self, turn: Turn) -> Move:
+        with _blamed_on(self._program):
+            answer = self._instance.decide(turn)
+        if not isinstance(answer, str) or answer.lower() not in turn.allowed:
+            raise UsageError(
+                f"{printable(self._program.path)}: decide returned {quoted(str(answer))} for the cards "
+                f"{turn.cards} against {turn.dealer}. Return one of turn.allowed: {', '.join(turn.allowed)}."
+            )
+        return Move(answer.lower())
+
+
+def read_program(path: Path, class_name: str) -> Program:
+    program = Program(str(path), read_text(path, MAX_BYTES), class_name)
+    Decider(program)  # so that a fault shows before any work starts
+    return program
+
+
+@lru_cache(maxsize=16)
+def _find_class(program: Program) -> type:
+    module = ModuleType(f"strategy_{sha256(repr(program).encode()).hexdigest()[:12]}")
+    module.__file__ = program.path
+    sys.modules[module.__name__] = module  # dataclasses look for it there
+    exec(compile(program.source, program.path, "exec"), vars(module))
+    classes = {
+        name: each
+        for name, each in vars(module).items()
+        if isinstance(each, type) and each.__module__ == module.__name__ and hasattr(each, "decide")
+    }
+    if program.class_name in classes:
+        return classes[program.class_name]
+    if len(classes) == 1 and not program.class_name:
+        return classes.popitem()[1]
+    path = printable(program.path)
+    if not classes:
+        raise UsageError(f"{path} has no strategy in it. Write a class with a method decide(self, turn).")
+    raise UsageError(
+        f"Say which class to use: {' or '.join(f'--strategy {path}:{name}' for name in classes)}"
+    )
+
+
+@contextmanager
+def _blamed_on(program: Program) -> Iterator[None]:
+    try:
+        with redirect_stdout(sys.stderr):  # a stray print must not spoil the results
+            yield
+    except UsageError:
+        raise
+    except (Exception, SystemExit) as error:
+        lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == program.path]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        where = printable(program.path) + (f", line {line}" if line else "")
+        raise UsageError(f"{where}: {type(error).__name__}: {printable(str(error)[:200])}") from None

@@ -1,0 +1,107 @@
+"""Turns running sums into the figures that are reported."""
+
+from collections.abc import Sequence
+from math import sqrt
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from firmware.lab.count import COUNTS
+from firmware.lab.experiment import Experiment
+from firmware.lab.kernel.layout import SUMS, Record
+
+_ERRORS_IN_95_PERCENT = 1.959964
+
+
+class Figures(Struct, frozen=True):
+    rounds: int
+    win_percent: float
+    loss_percent: float
+    push_percent: float
+    house_edge_percent: float
+    standard_error_percent: float
+    margin_95_percent: float  # the confidence interval is the edge, give or take this
+    sd_per_round: float  # in mean opening bets
+    bet_cents: int  # all the opening bets
+    net_cents: int
+
+
+class CountResult(Figures, frozen=True):
+    true_count: int
+    share_percent: float
+
+
+class SeatResult(Figures, frozen=True):
+    strategy: str
+    betting: str
+    sessions: int
+    risk_of_ruin_percent: float | None
+    by_count: Sequence[CountResult]
+
+
+class Totals:
+    """The sums of any number of batches."""
+
+    def __init__(self, players: int) -> None:
+        self.sums: Record = np.zeros((players, len(COUNTS)), SUMS)
+        self.sessions: Record = np.zeros(players, int)
+        self.ruins: Record = np.zeros(players, int)
+
+    @property
+    def rounds(self) -> int:
+        return int(self.sums["rounds"][0].sum())
+
+    def add(self, sums: Record, sessions: Record, ruins: Record) -> None:
+        for name in SUMS.names or ():
+            self.sums[name] += sums[name]
+        self.sessions += sessions
+        self.ruins += ruins
+
+    def results(self, experiment: Experiment) -> list[SeatResult]:
+        has_bankroll = experiment.stakes.bankroll is not None
+        return [
+            SeatResult(
+                **asdict(figures(sums)),
+                strategy=player.strategy.name,
+                betting=player.betting,
+                sessions=int(sessions) if has_bankroll else 0,
+                risk_of_ruin_percent=float(100 * ruins / sessions) if has_bankroll and sessions else None,
+                by_count=_by_count(sums) if experiment.keeps_count else [],
+            )
+            for player, sums, sessions, ruins in zip(
+                experiment.players, self.sums, self.sessions, self.ruins, strict=True
+            )
+        ]
+
+
+def figures(sums: Record) -> Figures:
+    """For any array of SUMS that holds at least one round."""
+    total = {name: sums[name].sum().item() for name in sums.dtype.names}
+    rounds, wins, losses, net, bet = (total[name] for name in ("rounds", "wins", "losses", "net", "bet"))
+    gain = net / bet
+    # The edge is a ratio of two sums, so its error comes from how far each round's net is from gain × bet.
+    strays = total["net_squared"] - 2 * gain * total["net_times_bet"] + gain**2 * total["bet_squared"]
+    error = 100 * sqrt(max(strays, 0) * rounds / max(rounds - 1, 1)) / bet
+    variance = (total["net_squared"] - net**2 / rounds) / max(rounds - 1, 1)
+    return Figures(
+        rounds=rounds,
+        win_percent=100 * wins / rounds,
+        loss_percent=100 * losses / rounds,
+        push_percent=100 * (rounds - wins - losses) / rounds,
+        house_edge_percent=-100 * net / bet,
+        standard_error_percent=error,
+        margin_95_percent=_ERRORS_IN_95_PERCENT * error,
+        sd_per_round=sqrt(max(variance, 0)) * rounds / bet,
+        bet_cents=bet,
+        net_cents=net,
+    )
+
+
+def _by_count(sums: Record) -> list[CountResult]:
+    shares = 100 * sums["rounds"] / sums["rounds"].sum()
+    return [
+        CountResult(**asdict(figures(sums[[place]])), true_count=count, share_percent=float(shares[place]))
+        for place, count in enumerate(COUNTS)
+        if shares[place]
+    ]

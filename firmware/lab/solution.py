@@ -1,0 +1,51 @@
+"""What the solver finds, as plain data that the cabinet can hold without loading the solver."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from firmware.games.blackjack.engine import Move, Round
+from firmware.games.blackjack.rules import Rules
+from firmware.lab import cache
+from firmware.lab.chart import Chart
+
+SOLVER_VERSION = 1  # raise it when the solver's answers, or the structs here, change
+
+
+class Solution(Struct, frozen=True):
+    """The edges are off a fresh shoe."""
+
+    house_edge_percent: float
+    optimal_house_edge_percent: float
+    error_percent: float
+    chart: Chart
+
+    @property
+    def house_always_wins(self) -> bool:
+        return self.optimal_house_edge_percent > self.error_percent
+
+    def best_move(self, situation: Round, allowed: Collection[Move]) -> Move:
+        return self.chart.best_move(situation, allowed)
+
+
+class CountCharts(Struct, frozen=True):
+    """An entry for each of COUNTS."""
+
+    charts: tuple[Chart, ...]
+    insures: tuple[bool, ...]
+
+
+def essentials(rules: Rules) -> Rules:
+    """The same for all rules that have the same solution. Insurance never pays off a fresh shoe."""
+    return replace(rules, enabled=True, cut_card=0, insurance=False)
+
+
+def cache_key(rules: Rules, kind: type) -> str:
+    return f"{kind.__name__} {SOLVER_VERSION} {msgspec.json.encode(essentials(rules)).decode()}"
+
+
+def stored_solution(rules: Rules, folder: Path) -> Solution | None:
+    return cache.load(folder, cache_key(rules, Solution), Solution)

@@ -1,0 +1,74 @@
+"""Solves a table: its best chart, and the house edge by that chart and by exact cards."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from firmware.games.blackjack.cards import value
+from firmware.games.blackjack.rules import Rules
+from firmware.games.blackjack.shoe import full_shoe
+from firmware.lab.count import COUNTS, HI_LO
+from firmware.lab.solution import CountCharts, Solution
+from firmware.lab.solver.charting import Charter
+from firmware.lab.solver.dealer import VALUES, Floats, Ints, dealer_for
+from firmware.lab.solver.hands import ENDLESS, hands_for
+from firmware.lab.solver.position import Position, Worth
+from firmware.lab.solver.splits import Split
+
+# Suits add 0.047 bets to a 6-7-8 and less to a 7-7-7, and three cards make one of those 0.41% of the time.
+# That is 0.019 points for a player who drew to every one; split hands get a few more chances.
+_ALL_THAT_SUITS_PAY = 0.025
+
+
+def fresh_shoe(rules: Rules) -> Ints:
+    return np.bincount([value(card) - 1 for card in full_shoe(rules)])
+
+
+def solve(rules: Rules, shoe: Ints | None = None) -> Solution:
+    """`shoe` counts the cards of each value, aces first."""
+    shoe = fresh_shoe(rules) if shoe is None else shoe
+    position = Position(rules, hands_for(rules, shoe), shoe)
+    start_chances = dealer_for(rules).start_chances(shoe)
+    charter = Charter(rules, position, start_chances)
+    chart = charter.by_totals()
+    chart_splits, best_splits = np.zeros((2, *position.lost_to_peek.shape))
+    for each in VALUES if rules.split_to_hands > 1 else ():
+        split, pair = Split(rules, each, shoe), position.hands.pair(each)
+        chart_splits[pair], best_splits[pair] = split.by_chart(chart), split.at_best()
+    chart = charter.with_pairs(chart, chart_splits)
+    by_chart = _edge(position, position.worth(position.policy_of(chart), chart_splits), start_chances)
+    at_best = _edge(position, position.worth(splits=best_splits), start_chances)
+    return Solution(by_chart, at_best, _allowance(rules, by_chart - at_best), chart)
+
+
+def solve_counts(rules: Rules) -> CountCharts:
+    """The best chart at each true count.
+
+    A count already includes the cards on the table, so the shoe is made too large for them to matter twice.
+    """
+    deck = fresh_shoe(replace(rules, decks=1, cut_card=0))
+    tags = np.array(HI_LO[1:])
+    # Moves each value in proportion to its share and its tag, keeping the number of cards.
+    lean = deck * (tags - np.average(tags, weights=deck))
+    one_count = -lean * deck.sum() / 52 / (lean @ tags)
+    # A floored count of 2 is 2.5 on average.
+    shoes = [np.rint(ENDLESS * (deck + (count + 0.5) * one_count)).astype(np.intp) for count in COUNTS]
+    split_once = replace(rules, split_to_hands=min(rules.split_to_hands, 2))  # quicker, and as good a guide
+    return CountCharts(
+        tuple(solve(split_once, shoe).chart for shoe in shoes),
+        tuple(bool(3 * shoe[-1] > shoe.sum()) for shoe in shoes),
+    )
+
+
+def _edge(position: Position, worth: Worth, start_chances: Floats) -> float:
+    size = position.hands.size[:, None]
+    dealt = position.reach((size < 2) * np.ones_like(worth.of_hand)) * (size == 2)
+    return -100 * float((dealt * (worth.of_hand + position.lost_to_peek)).sum(axis=0) @ start_chances)
+
+
+def _allowance(rules: Rules, gain_from_exact_cards: float) -> float:
+    """Covers what the best play found here ignores: the cards of the other split hands, and suits.
+
+    The first is a few cards seen in a few rounds, so it is allowed all that exact cards gain in every round.
+    """
+    other_hands = max(gain_from_exact_cards, 0) if rules.split_to_hands > 1 else 0
+    return other_hands + _ALL_THAT_SUITS_PAY * rules.bonus_21

@@ -1,0 +1,61 @@
+"""Finds the strategy that a name stands for."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from firmware.errors import UsageError
+from firmware.games.blackjack.rules import Rules
+from firmware.lab.chart import TOTAL_ROWS, Chart, columns_for
+from firmware.lab.chart_file import read_chart
+from firmware.lab.experiment import STRATEGIES, Strategy
+from firmware.lab.program import read_program
+from firmware.lab.solved import count_charts_for, solution_for
+from firmware.text import quoted, suggestion
+
+
+def find_strategy(name: str, rules: Rules) -> Strategy:
+    """`name` is built in, a chart's file, or a Python file with an optional `:ClassName`."""
+    if is_built_in(name):
+        return built_in(name.lower(), rules)
+    file, _, class_name = name.rpartition(":")
+    if file.lower().endswith(".py"):
+        return Strategy(name, program=read_program(Path(file), class_name))
+    if name.lower().endswith(".py"):
+        return Strategy(name, program=read_program(Path(name), ""))
+    if "." in name or "/" in name:
+        return Strategy(name, (read_chart(Path(name), columns_for(rules)),))
+    raise _unknown(name, " A chart's name ends in .csv, and a program's in .py.")
+
+
+def is_built_in(name: str) -> bool:
+    return name.lower() in STRATEGIES
+
+
+def built_in(name: str, rules: Rules) -> Strategy:
+    match name:
+        case "basic":
+            return Strategy(name, (solution_for(rules).chart,))
+        case "hi-lo":
+            by_count = count_charts_for(rules)
+            return Strategy(name, by_count.charts, by_count.insures)
+        case "dealer":
+            soft_stand = 18 if rules.dealer_hits_soft_17 else 17
+            return _hitting(name, rules, lambda total, soft: total < (soft_stand if soft else 17))
+        case "never-bust":
+            return _hitting(name, rules, lambda total, soft: total < (18 if soft else 12))
+        case "random":
+            return Strategy(name)
+    raise _unknown(name)
+
+
+def _hitting(name: str, rules: Rules, hits: Callable[[int, bool], bool]) -> Strategy:
+    columns = columns_for(rules)
+    rows = {
+        row: ("H" if hits(int(row.split()[1]), row.startswith("soft")) else "S",) * len(columns)
+        for row in TOTAL_ROWS
+    }
+    return Strategy(name, (Chart(columns, rows),))
+
+
+def _unknown(name: str, hint: str = "") -> UsageError:
+    return UsageError(f"There is no strategy {quoted(name)}. {suggestion(name, STRATEGIES)}{hint}")

@@ -1,0 +1,93 @@
+"""The process that solves and simulates for the cabinet. Requests come on standard input."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from queue import Empty, SimpleQueue
+from threading import Thread
+
+import msgspec
+
+from firmware.controller.advisor import Trial
+from firmware.errors import MoesError
+from firmware.lab.messages import Answer, Request, Solve, SolveAnswer, StartTrial, TrialAnswer
+
+log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_FIGURES = 0.1
+
+
+def main() -> None:
+    if hasattr(os, "nice"):
+        os.nice(19)
+    requests: SimpleQueue[Request] = SimpleQueue()
+    Thread(target=_listen, args=(requests,), daemon=True).start()
+    figures: Iterator[TrialAnswer] = iter(())
+    pause: float | None = None
+    while True:
+        try:
+            request = requests.get(timeout=pause)
+        except Empty:
+            if answer := next(figures, None):
+                _send(answer)
+            else:
+                pause = None
+            continue
+        if isinstance(request, Solve):
+            _send(_solve(request))
+        elif isinstance(request, StartTrial):
+            figures, pause = _figures(request), SECONDS_BETWEEN_FIGURES * request.watched
+        else:
+            figures = iter(())
+
+
+def _listen(requests: SimpleQueue[Request]) -> None:
+    """The input closes when the cabinet's process ends, even if it was killed. Then this one ends too."""
+    decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
+    try:
+        for line in sys.stdin.buffer:
+            requests.put(decoder.decode(line))
+    finally:
+        os._exit(0)
+
+
+def _send(answer: Answer) -> None:
+    try:
+        sys.stdout.buffer.write(msgspec.json.encode(answer) + b"\n")
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        os._exit(0)
+
+
+# The heavy imports wait until the priority is lowered, and numba until a trial needs it.
+
+
+def _solve(request: Solve) -> SolveAnswer:
+    try:
+        from firmware.lab.solved import solution_for
+
+        return SolveAnswer(request.rules, solution_for(request.rules))
+    except Exception as error:
+        return SolveAnswer(request.rules, None, _explain(error))
+
+
+def _figures(request: StartTrial) -> Iterator[TrialAnswer]:
+    try:
+        from firmware.lab.trial import play_trial
+
+        for trial in play_trial(request):
+            yield TrialAnswer(request.number, trial)
+    except Exception as error:
+        yield TrialAnswer(request.number, Trial(error=_explain(error)))
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, MoesError):
+        return str(error)
+    log.error("The lab failed.", exc_info=error)
+    return f"The lab failed with {type(error).__name__}. The log has the details."
+
+
+if __name__ == "__main__":
+    main()
