@@ -1,18 +1,17 @@
 """Pages of words and tables, on a slate in a brass frame."""
 
-from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
 from pygame import Rect
 
-from firmware.controller.view import Mood, Table
+from firmware.controller.view import Table
 from firmware.ui.screen import layout
 from firmware.ui.screen.art import tokens
-from firmware.ui.screen.canvas import Canvas
 from firmware.ui.screen.lettering import CENTRE, LEFT, RIGHT, Style, sizes_from, wrap
 from firmware.ui.screen.palette import BRASS, CREAM, GOLD, RUBY, SLATE
 from firmware.ui.screen.shaping import width
+from firmware.ui.screen.sheet import Sheet
 from firmware.ui.screen.typefaces import PLAIN
 
 _ROOM = layout.BOARD.inflate(-72, -30)
@@ -30,23 +29,22 @@ class _Plan(NamedTuple):
     fits: bool
 
 
-def draw(canvas: Canvas, lines: tuple[str, ...], table: Table | None) -> None:
-    frame(canvas, layout.BOARD)
+def draw(sheet: Sheet, lines: tuple[str, ...], table: Table | None, alarm: bool) -> None:
+    frame(sheet, layout.BOARD, alarm)
     plan = _best_plan(lines, table)
     for stripe in plan.stripes:
-        canvas.panel(stripe, _STRIPE, ((0, 0, 0, 0),), edge=1, radius=8)
+        sheet.panel(stripe, _STRIPE, ((0, 0, 0, 0),), edge=1, radius=8)
     for text, box, style in plan.texts:
-        canvas.write(text, box, style)
+        sheet.write(text, box, style)
 
 
-def frame(canvas: Canvas, box: Rect) -> None:
-    canvas.panel(box, SLATE, RUBY if canvas.view.mood is Mood.TILT else BRASS, edge=6, radius=20)
+def frame(sheet: Sheet, box: Rect, alarm: bool = False) -> None:
+    sheet.panel(box, SLATE, RUBY if alarm else BRASS, edge=6, radius=20)
     for x in (box.left + 21, box.right - 21):
         for y in (box.top + 21, box.bottom - 21):
-            canvas.put(tokens.screw(canvas.unit), (x, y))
+            sheet.put(tokens.screw(sheet.unit), (x, y))
 
 
-@lru_cache(maxsize=16)
 def _best_plan(lines: tuple[str, ...], table: Table | None) -> _Plan:
     """The largest type at which the words fit above the table or, failing that, beside it."""
     for size in sizes_from(46 if table is None else 40):

@@ -6,17 +6,21 @@ from typing import NamedTuple
 
 from pygame import Rect
 
+from firmware.controller.view import View
 from firmware.text import short_dollars
 from firmware.ui.moments import Cheer, cheer
 from firmware.ui.screen import layout
 from firmware.ui.screen.art import tokens
-from firmware.ui.screen.canvas import SHEET, Canvas
+from firmware.ui.screen.canvas import Canvas
+from firmware.ui.screen.layout import SHEET
 from firmware.ui.screen.lettering import Style
 from firmware.ui.screen.palette import AMBER, LIME
+from firmware.ui.screen.sheet import Sheet
 from firmware.ui.screen.typefaces import SCRIPT
 
 FLIGHT_SECONDS = 1.65
 _GRAVITY = 1500
+_RADIUS = 30
 _PIECES = {Cheer.SMALL: 4, Cheer.GOOD: 16, Cheer.BIG: 56}
 _PIECES_A_SECOND = 28
 _WORDS = {Cheer.SMALL: "Win", Cheer.GOOD: "Winner!", Cheer.BIG: "Big win!"}
@@ -30,28 +34,37 @@ class _Toss(NamedTuple):
     upward: float
 
 
+def shows_amount(view: View) -> bool:
+    return bool(cheer(view.outcome) and view.outcome and view.outcome.net)
+
+
 def draw(canvas: Canvas) -> None:
     outcome = canvas.view.outcome
     level = cheer(outcome)
     if outcome is None or not level or canvas.view.page.scene is None:
         return
-    for number, toss in enumerate(_tosses(level)):
-        flown = FLIGHT_SECONDS * canvas.progress(outcome.at + toss.delay, FLIGHT_SECONDS)
-        if 0 < flown < FLIGHT_SECONDS:
+    lasts = _PIECES[level] / _PIECES_A_SECOND + FLIGHT_SECONDS
+    seconds = lasts * canvas.progress(outcome.at, lasts)
+    for number, (delay, left, sideways, upward) in enumerate(_tosses(level)):
+        flown = seconds - delay
+        height = upward * flown - _GRAVITY * flown * flown / 2
+        if height > 0:
             turn = int(number + flown * 14) % tokens.TURNS
             piece = (
                 tokens.coin(canvas.unit, turn)
                 if outcome.net
-                else tokens.confetti(canvas.unit, turn, number % 4)
+                else tokens.confetti(canvas.unit, turn, number % tokens.CONFETTI_KINDS)
             )
-            height = toss.upward * flown - _GRAVITY * flown * flown / 2
-            place = (toss.left + toss.sideways * flown, layout.COUNTER_TOP + 30 - height)
-            canvas.put(piece, place, clip=_ABOVE_THE_COUNTER)
-    if outcome.net:
-        left, *_, right = layout.columns(layout.CAPTION, 6)
-        opacity = canvas.progress(outcome.at, 0.15)
-        canvas.write(_WORDS[level], left, Style(46, AMBER, face=SCRIPT, lit=True), opacity=opacity)
-        canvas.write(f"+{short_dollars(outcome.net)}", right, Style(54, LIME, lit=True), opacity=opacity)
+            place = (left + sideways * flown, layout.COUNTER_TOP + _RADIUS - height)
+            canvas.put(piece, place, clip=_ABOVE_THE_COUNTER if height < 2 * _RADIUS else None)
+    if shows_amount(canvas.view):
+        canvas.prop(_amount, level, outcome.net)
+
+
+def _amount(sheet: Sheet, level: Cheer, net: int) -> None:
+    left, *_, right = layout.columns(layout.CAPTION, 6)
+    sheet.write(_WORDS[level], left, Style(46, AMBER, face=SCRIPT, lit=True))
+    sheet.write(f"+{short_dollars(net)}", right, Style(54, LIME, lit=True))
 
 
 @cache

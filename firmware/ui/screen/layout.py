@@ -2,6 +2,7 @@
 
 from pygame import Rect
 
+SHEET = Rect(0, 0, 1200, 720)
 TITLE = Rect(30, 2, 1140, 84)
 TITLE_BESIDE_NOTICE = Rect(20, 2, 330, 84)
 NOTICE = Rect(366, 8, 818, 74)

@@ -1,69 +1,88 @@
 """Composes each frame, and repaints only where it differs from the last."""
 
-from pygame import Rect, Surface
+from pygame import Rect
 
-from firmware.controller.view import View
+from firmware.controller.view import Mood, View
 from firmware.ui.screen import board, celebration, fittings, scenes
 from firmware.ui.screen.art.room import room
-from firmware.ui.screen.canvas import FRAME, Canvas, Sprite, Writing
+from firmware.ui.screen.canvas import FRAME, Canvas
 from firmware.ui.screen.paint import Size
+from firmware.ui.screen.sheet import Sheet, Sprite, Writing
+from firmware.ui.screen.warm_up import warm_up
 
 LONGEST_REST = 1.0
 
 
 class Screen:
+    """Three layers: the room, the scenery on it, and what moves in front."""
+
     def __init__(self, size: Size) -> None:
-        self.surface = Surface(size, 0, 32)
         self._room = room(size)
+        self._scenery = self._room.copy()
+        self.surface = self._room.copy()
         self._canvas: Canvas | None = None
+        self._chores = warm_up(size)
+        self._warm = False
 
     def draw(self, view: View, now: float, *, settled: bool = False) -> list[Rect]:
         """Returns the areas that changed. `settled` finishes counting and fading at once, for a picture."""
         last = self._canvas
         if last and not settled and last.now <= now < last.due - FRAME / 2 and last.view == view:
+            self._warm = next(self._chores, None) is None
             return []
         canvas = self._canvas = Canvas(self.surface.get_size(), view, now, None if settled else last)
         _compose(canvas)
+        changed = self._restage(last.backdrops if last else [], canvas.backdrops)
         if last is None:
             changed = [self.surface.get_rect()]
+        elif not changed and canvas.sprites == last.sprites:
+            return []
         else:
-            moved = set(last.sprites).symmetric_difference(canvas.sprites)
-            changed = _merged([self.surface.get_rect().clip(area) for area in {each.area for each in moved}])
-        self._repaint(changed, canvas.sprites)
+            changed += [Rect(area) for _, area, _ in last.sprites]
+        self.surface.blits([(self._scenery, area, area) for area in changed], False)
+        changed += self.surface.blits(canvas.sprites) or ()
         return changed
 
     def next_frame(self, now: float) -> float:
         """When to draw again, unless the view changes first."""
-        return max(now, min(self._canvas.due, now + LONGEST_REST)) if self._canvas else now
+        if self._canvas is None:
+            return now
+        return max(now, min(self._canvas.due, now + (LONGEST_REST if self._warm else FRAME)))
 
     @property
     def writings(self) -> list[Writing]:
         """The text of the last frame, and where it went."""
-        return self._canvas.writings if self._canvas else []
+        sheets = [*self._canvas.backdrops, self._canvas] if self._canvas else []
+        return [writing for sheet in sheets for writing in sheet.writings]
 
-    def _repaint(self, changed: list[Rect], sprites: list[Sprite]) -> None:
-        areas = [Rect(sprite.area) for sprite in sprites]
-        for patch in changed:
-            self.surface.blit(self._room, patch, patch)
-            for index in patch.collidelistall(areas):
-                image, (left, top), _, alpha = sprites[index]
-                part = patch.clip(areas[index])
-                if alpha < 255:
-                    image.set_alpha(alpha)
-                self.surface.blit(image, part, part.move(-left, -top))
-                if alpha < 255:
-                    image.set_alpha(255)
+    def _restage(self, before: list[Sheet], after: list[Sheet]) -> list[Rect]:
+        if before == after:
+            return []
+        sprites = _sprites(after)
+        areas = [Rect(area) for _, area, _ in sprites]
+        gone = _sprites([sheet for sheet in before if sheet not in after])
+        come = _sprites([sheet for sheet in after if sheet not in before])
+        whole = self.surface.get_rect()
+        patches = _merged([whole.clip(area) for _, area, _ in set(gone).symmetric_difference(come)])
+        for patch in patches:
+            self._scenery.set_clip(patch)
+            self._scenery.blit(self._room, patch, patch)
+            self._scenery.blits([sprites[index] for index in patch.collidelistall(areas)], False)
+        return patches
+
+
+def _sprites(sheets: list[Sheet]) -> list[Sprite]:
+    return [sprite for sheet in sheets for sprite in sheet.sprites]
 
 
 def _compose(canvas: Canvas) -> None:
     page = canvas.view.page
-    if page.scene is None:
-        board.draw(canvas, page.lines, page.table)
-    elif type(page.scene) in scenes.DRAWINGS:
+    if page.scene is not None and type(page.scene) in scenes.DRAWINGS:
         scenes.DRAWINGS[type(page.scene)](canvas, page.scene)
-        fittings.caption(canvas)
+        canvas.scenery(fittings.caption, page.lines, narrow=celebration.shows_amount(canvas.view))
     else:
-        board.draw(canvas, (*page.scene.words(), *page.lines), page.table)
+        lines = (*page.scene.words(), *page.lines) if page.scene else page.lines
+        canvas.scenery(board.draw, lines, page.table, alarm=canvas.view.mood is Mood.TILT)
     fittings.draw(canvas)
     celebration.draw(canvas)
 

@@ -10,6 +10,7 @@ from firmware.ui.screen.pen import Pen, Point, arc, rounded
 
 SIDE = 96
 TUMBLES = 24  # pictures in one full roll
+TILTS = (-12, -5, 6, 13)  # degrees
 _CORNERS = ((-1, -1), (1, 1), (1, -1), (-1, 1))
 _PIPS = {
     1: ((0, 0),),

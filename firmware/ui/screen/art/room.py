@@ -8,10 +8,10 @@ import pygame
 from pygame import Rect, Surface
 from pygame.transform import smoothscale
 
-from firmware.ui.screen.canvas import SHEET, scale_for
-from firmware.ui.screen.layout import COUNTER_TOP
+from firmware.ui.screen.layout import COUNTER_TOP, SHEET
 from firmware.ui.screen.paint import Size, blended, centre_on, pixels, plate, round_corners
 from firmware.ui.screen.palette import BRASS, Colour
+from firmware.ui.screen.sheet import scale_for
 
 # Each lamp: where it hangs and how far it reaches, as shares of the wall, and its colour.
 _LAMPS = (

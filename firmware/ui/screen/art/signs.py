@@ -74,7 +74,7 @@ def house_sign(unit: float) -> Surface:
     name = rotozoom(name.subsurface(name.get_bounding_rect().inflate(4, 4).clip(name.get_rect())), 6, 1)
     sign = halo(name, (*PINK, 190), 44 * unit)
     centre_on(sign, tinted(name, (PINK,)))
-    core = halo(name, WHITE, 13 * unit)
+    core = halo(name, WHITE, 16 * unit)
     for _ in range(2):  # squaring a blur leaves only what lies well inside a stroke
         core.blit(core.copy(), (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
     centre_on(sign, core)

@@ -136,7 +136,6 @@ def symbol(unit: float, name: str) -> Surface:
     return face
 
 
-@lru_cache(maxsize=16)
 def smear(unit: float, name: str) -> Surface:
     """A face at full speed: a faint streak, so that a spinning reel does not flicker."""
     width, height = symbol(unit, name).get_size()

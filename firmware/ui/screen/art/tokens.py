@@ -25,12 +25,14 @@ from firmware.ui.screen.palette import (
 from firmware.ui.screen.pen import Pen, arc, path, rounded, star
 
 TURNS = 8  # pictures in half a turn of a coin
+_CONFETTI = (PINK, CYAN, GOLD, LIME)
+CONFETTI_KINDS = len(_CONFETTI)
 _OLD_GOLD = (168, 100, 14)
 _LETTER_M = path("-17,16 -17,-16 0,6 17,-16 17,16")
 
 
-@lru_cache(maxsize=2 * TURNS)
-def coin(unit: float, turn: int = 0) -> Surface:
+@lru_cache(maxsize=3 * TURNS)
+def coin(unit: float, turn: int) -> Surface:
     pen = Pen(unit * 0.56)
     flat = max(0.12, abs(math.cos(math.pi * turn / TURNS)))
     thickness = 9 * (1 - flat) + 3
@@ -42,13 +44,11 @@ def coin(unit: float, turn: int = 0) -> Surface:
     return pen.picture()
 
 
-@lru_cache(maxsize=4 * TURNS)
+@lru_cache(maxsize=CONFETTI_KINDS * TURNS)
 def confetti(unit: float, turn: int, kind: int) -> Surface:
     pen = Pen(unit * 0.44, ground=WHITE)
     pen.fill(star((50, 52), 48, 22), WHITE)
-    return rotozoom(
-        tinted(pen.picture(), (WHITE, *[(PINK, CYAN, GOLD, LIME)[kind]] * 2)), 72 * turn / TURNS, 1
-    )
+    return rotozoom(tinted(pen.picture(), (WHITE, *[_CONFETTI[kind]] * 2)), 72 * turn / TURNS, 1)
 
 
 @lru_cache(maxsize=2)
@@ -66,9 +66,11 @@ def bulb(unit: float, lit: bool) -> Surface:
     pen = Pen(unit * 0.18)
     pen.fill(arc((50, 50), 48, 48), *BRASS)
     pen.fill(arc((50, 50), 38, 38), *((WHITE, (255, 232, 150)) if lit else ((150, 96, 44), (70, 36, 18))))
+    # A dark bulb goes over a lit one, so it brings a shadow to put out the glow.
+    spot = round_corners(blended(pixels(unit, (22, 22)), (WHITE,)), 11 * unit)
+    light = halo(spot, AMBER if lit else (64, 10, 22), 10 * unit)
     if not lit:
-        return pen.picture()
-    light = halo(round_corners(blended(pixels(unit, (22, 22)), (WHITE,)), 11 * unit), AMBER, 10 * unit)
+        light.blit(light.copy(), (0, 0))
     centre_on(light, pen.picture())
     return light
 

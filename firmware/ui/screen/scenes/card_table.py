@@ -14,6 +14,7 @@ from firmware.ui.screen.layout import STAGE, columns
 from firmware.ui.screen.lettering import LEFT, Style
 from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, INK, IRON, LAMP, LEATHER
 from firmware.ui.screen.pen import Point
+from firmware.ui.screen.sheet import Sheet
 from firmware.ui.screen.typefaces import SCRIPT
 
 _GREEN_BAIZE = (16, 112, 70)
@@ -26,42 +27,48 @@ _SMALL = 0.66  # the scale of the cards in a crowded hand
 
 
 def draw(canvas: Canvas, table: CardTable) -> None:
-    canvas.put(baize(canvas.unit, STAGE.size, _GREEN_BAIZE), STAGE.center)
-    canvas.write("Dealer", _DEALER_CAPTION.move(0, -62).inflate(0, 16), Style(40, _PRINT, face=SCRIPT))
-    _shoe(canvas)
-    at_rest = canvas.view.motion is None
-    if at_rest and table.dealer.caption:
-        canvas.panel(_DEALER_CAPTION, GLASS, radius=23)
-        canvas.write(table.dealer.caption, _DEALER_CAPTION.inflate(-24, -6), Style(32))
-    seats = columns(_PLAYERS, max(1, len(table.hands)), gap=20)
-    for hand, seat in zip(table.hands, seats, strict=False):
-        _nameplate(canvas, hand, seat, at_rest, marked=hand.active and len(table.hands) > 1)
-    for hand, seat in zip((table.dealer, *table.hands), (_DEALER, *seats), strict=False):
+    canvas.scenery(_table)
+    canvas.scenery(_captions, table, at_rest=canvas.view.motion is None)
+    for hand, seat in zip((table.dealer, *table.hands), (_DEALER, *_seats(table)), strict=False):
         _fan(canvas, hand, seat)
 
 
-def _shoe(canvas: Canvas) -> None:
-    box = Rect(0, 0, 146, 150)
-    box.center = (_SHOE[0] + 10, _SHOE[1] + 2)
-    canvas.panel(box, LEATHER)
+def _seats(table: CardTable) -> list[Rect]:
+    return columns(_PLAYERS, max(1, len(table.hands)), gap=20)
+
+
+def _table(sheet: Sheet) -> None:
+    sheet.put(baize(sheet.unit, STAGE.size, _GREEN_BAIZE), STAGE.center)
+    sheet.write("Dealer", _DEALER_CAPTION.move(0, -62).inflate(0, 16), Style(40, _PRINT, face=SCRIPT))
+    shoe = Rect(0, 0, 146, 150)
+    shoe.center = (_SHOE[0] + 10, _SHOE[1] + 2)
+    sheet.panel(shoe, LEATHER)
     for depth in (24, 18, 12, 6, 0):
-        canvas.put(cards.back(canvas.unit), (_SHOE[0] + depth - 2, _SHOE[1] + 2))
+        sheet.put(cards.back(sheet.unit), (_SHOE[0] + depth - 2, _SHOE[1] + 2))
 
 
-def _nameplate(canvas: Canvas, hand: LaidHand, seat: Rect, at_rest: bool, marked: bool) -> None:
+def _captions(sheet: Sheet, table: CardTable, at_rest: bool) -> None:
+    if at_rest and table.dealer.caption:
+        sheet.panel(_DEALER_CAPTION, GLASS, radius=23)
+        sheet.write(table.dealer.caption, _DEALER_CAPTION.inflate(-24, -6), Style(32))
+    for hand, seat in zip(table.hands, _seats(table), strict=False):
+        _nameplate(sheet, hand, seat, at_rest, marked=hand.active and len(table.hands) > 1)
+
+
+def _nameplate(sheet: Sheet, hand: LaidHand, seat: Rect, at_rest: bool, marked: bool) -> None:
     """The bet and the caption. Among split hands, the one to play is lit and has a bar over it."""
     box = Rect(0, seat.bottom + 6, min(seat.width, 400), 48)
     box.centerx = seat.centerx
-    canvas.panel(box, LAMP if marked else GLASS, BRASS if hand.active else IRON, radius=24)
+    sheet.panel(box, LAMP if marked else GLASS, BRASS if hand.active else IRON, radius=24)
     if marked:
-        canvas.panel(Rect(box.x + 8, seat.top - 11, box.w - 16, 7), LAMP, LAMP, edge=1, radius=3)
+        sheet.panel(Rect(box.x + 8, seat.top - 11, box.w - 16, 7), LAMP, LAMP, edge=1, radius=3)
     bet_width = box.width // 4
-    canvas.put(tokens.chip(canvas.unit), (box.left + 25, box.centery))
+    sheet.put(tokens.chip(sheet.unit), (box.left + 25, box.centery))
     bet = Rect(box.left + 45, box.top + 3, bet_width, box.height - 6)
-    canvas.write(short_dollars(hand.bet), bet, Style(29, INK if marked else GOLD, LEFT))
+    sheet.write(short_dollars(hand.bet), bet, Style(29, INK if marked else GOLD, LEFT))
     if at_rest:
         room = Rect(bet.right + 2, box.top, box.right - bet.right - 14, box.height)
-        canvas.write(hand.caption, room, Style(32, INK if marked else CREAM))
+        sheet.write(hand.caption, room, Style(32, INK if marked else CREAM))
 
 
 def _fan(canvas: Canvas, hand: LaidHand, seat: Rect) -> None:

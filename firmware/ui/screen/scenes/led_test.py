@@ -11,18 +11,23 @@ from firmware.ui.screen.canvas import Canvas
 from firmware.ui.screen.layout import STAGE
 from firmware.ui.screen.palette import RED
 from firmware.ui.screen.pen import Pen
+from firmware.ui.screen.sheet import Sheet
 
 _PITCH = 38
 
 
 def draw(canvas: Canvas, _test: LedTest) -> None:
-    board.frame(canvas, STAGE)
-    for at, bits in enumerate(led_frame(canvas.view, canvas.now)):
+    canvas.scenery(_modules, led_frame(canvas.view, canvas.now))
+
+
+def _modules(sheet: Sheet, frame: bytes) -> None:
+    board.frame(sheet, STAGE)
+    for at, bits in enumerate(frame):
         module, row = divmod(at, ROWS)
         for column in range(ROWS):
             x = STAGE.centerx + ((module - 1) * (ROWS + 1) + column - 3.5) * _PITCH
-            canvas.put(
-                _dot(canvas.unit, bool(bits << column & 0x80)), (x, STAGE.centery + (row - 3.5) * _PITCH)
+            sheet.put(
+                _dot(sheet.unit, bool(bits << column & 0x80)), (x, STAGE.centery + (row - 3.5) * _PITCH)
             )
 
 

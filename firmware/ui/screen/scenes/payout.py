@@ -12,6 +12,7 @@ from firmware.ui.screen.layout import STAGE
 from firmware.ui.screen.lettering import Style
 from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, IRON, LEATHER, TAN
 from firmware.ui.screen.pen import Point
+from firmware.ui.screen.sheet import Sheet
 
 _CASE = STAGE.inflate(-568, -4)
 _RECESS = Rect(_CASE.left + 30, _CASE.top + 26, _CASE.width - 60, _CASE.height - 70)
@@ -19,29 +20,44 @@ _CHUTE = Rect(STAGE.centerx - 60, _RECESS.top + 14, 120, 30)
 _LIP = Rect(_CASE.left + 16, _CASE.bottom - 62, _CASE.width - 32, 46)
 _PAID = Rect(STAGE.left + 14, STAGE.centery - 95, 240, 190)
 _DROP_SECONDS = 0.3
+_IN_THE_AIR = 4  # at most
 _HEAP = 90  # coins that can be seen; later ones land on top of these
 
 
 def draw(canvas: Canvas, payout: Payout) -> None:
-    canvas.panel(_CASE, LEATHER, edge=4, radius=26)
-    canvas.panel(_RECESS, GLASS, IRON, edge=4, radius=30)
-    canvas.panel(_CHUTE, ((0, 0, 0),), edge=5)
-    for number in sorted({*range(min(payout.paid, _HEAP)), *range(max(0, payout.paid - 4), payout.paid)}):
-        fallen = canvas.entrance(("coin", number), _DROP_SECONDS)
-        rest = _heap()[number if number < _HEAP else _HEAP - 1 - number % 12]
-        x, _ = between(_CHUTE.center, rest, fallen)
-        _, y = between(_CHUTE.center, rest, fallen * fallen)
-        turn = 3 - number % 2 if fallen == 1 else int(number + fallen * 6) % tokens.TURNS
-        canvas.put(tokens.coin(canvas.unit * 1.3, turn), (x, y))
+    newest = range(max(0, payout.paid - _IN_THE_AIR), payout.paid)
+    canvas.scenery(_tray, min(newest.start, _HEAP))
+    canvas.scenery(_counts, payout)
+    for number in newest:
+        _coin(canvas, number, canvas.entrance(("coin", number), _DROP_SECONDS))
     canvas.panel(_LIP, BRASS, IRON, edge=2, radius=16)
+
+
+def _tray(sheet: Sheet, coins: int) -> None:
+    sheet.panel(_CASE, LEATHER, edge=4, radius=26)
+    sheet.panel(_RECESS, GLASS, IRON, edge=4, radius=30)
+    sheet.panel(_CHUTE, ((0, 0, 0),), edge=5)
+    for number in range(coins):
+        _coin(sheet, number, 1)
+
+
+def _coin(sheet: Sheet, number: int, fallen: float) -> None:
+    rest = _heap()[number if number < _HEAP else _HEAP - 1 - number % 12]
+    x, _ = between(_CHUTE.center, rest, fallen)
+    _, y = between(_CHUTE.center, rest, fallen * fallen)
+    turn = 3 - number % 2 if fallen == 1 else int(number + fallen * 6) % tokens.TURNS
+    sheet.put(tokens.coin(sheet.unit * 1.3, turn), (x, y))
+
+
+def _counts(sheet: Sheet, payout: Payout) -> None:
     to_come = _PAID.move(STAGE.width - _PAID.width - 28, 0)
     for box, name, count, colour in (
         (_PAID, "PAID", payout.paid, GOLD),
         (to_come, "TO COME", payout.owed, CREAM),
     ):
-        canvas.panel(box, GLASS)
-        canvas.write(name, Rect(box.x, box.y + 14, box.w, 40), Style(32, TAN))
-        canvas.write(f"{count:,}", Rect(box.x + 12, box.y + 54, box.w - 24, 120), Style(96, colour))
+        sheet.panel(box, GLASS)
+        sheet.write(name, Rect(box.x, box.y + 14, box.w, 40), Style(32, TAN))
+        sheet.write(f"{count:,}", Rect(box.x + 12, box.y + 54, box.w - 24, 120), Style(96, colour))
 
 
 @cache

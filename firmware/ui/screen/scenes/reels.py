@@ -6,66 +6,106 @@ from functools import lru_cache
 from pygame import Rect, Surface
 
 from firmware.controller.scenes import Reels, face_name
-from firmware.ui.moments import SPIN_UP, Cheer, cheer, face_at, reel_position
+from firmware.ui.moments import SPIN_UP, Cheer, cheer, reel_position
 from firmware.ui.screen.art import symbols
 from firmware.ui.screen.canvas import Canvas
-from firmware.ui.screen.layout import STAGE, columns
-from firmware.ui.screen.paint import blended, pixels
-from firmware.ui.screen.palette import AMBER, CRIMSON, GLASS, GOLD, LEATHER
+from firmware.ui.screen.layout import columns
+from firmware.ui.screen.paint import Size, blended, pixels
+from firmware.ui.screen.palette import AMBER, CRIMSON, GOLD
 from firmware.ui.screen.pen import Pen, path, rounded
-from firmware.ui.screen.scenes import trimmings
+from firmware.ui.screen.scenes import showcase
+from firmware.ui.screen.sheet import Sheet
 
-_CASE = STAGE.inflate(-388, -4)
-_WINDOW = _CASE.inflate(-76, -76)
+_DRUMS = columns(showcase.WINDOW.inflate(-18, -12), 3, gap=7)
 _PITCH = 172
 _SETTLE_SECONDS = 0.28
 _CHASE_SECONDS = {Cheer.GOOD: 2.0, Cheer.BIG: 4.0}
-_PAPER = ((255, 250, 236),)
-_CURVE = tuple((20, 8, 10, alpha) for alpha in (240, 130, 40, 0, 0, 0, 0, 0, 40, 130, 240))
+_PAPER = (255, 250, 236)
+_SHADE_HEIGHT = 84
+_SHADE = tuple((20, 8, 10, alpha) for alpha in (240, 125, 40, 0))
 
 
 def draw(canvas: Canvas, reels: Reels) -> None:
     outcome = canvas.view.outcome
     level = cheer(outcome)
-    trimmings.wall_signs(canvas)
-    canvas.panel(_CASE, LEATHER, edge=4, radius=26)
-    canvas.panel(_WINDOW, GLASS)
-    for reel, drum in enumerate(columns(_WINDOW.inflate(-18, -12), len(reels.faces), gap=7)):
-        canvas.panel(drum, _PAPER, _PAPER, radius=2)
-        _strip(canvas, reels, reel, drum)
-        canvas.put(_shading(canvas.unit, drum.size), (drum.x + drum.w / 2, drum.y + drum.h / 2))
-        if level and reels.faces.count(reels.faces[reel]) > 1:
-            canvas.put(_winner_frame(canvas.unit, drum.width), drum.center)
-    for side, x in ((1, _WINDOW.left + 8), (-1, _WINDOW.right - 8)):
-        canvas.put(_pointer(canvas.unit, side), (x, _WINDOW.centery))
-    chasing = outcome is not None and canvas.now < outcome.at + _CHASE_SECONDS.get(level, 0)
-    trimmings.bulbs(canvas, _CASE.inflate(-42, -42), chasing)
+    showcase.draw(
+        canvas, chasing=outcome is not None and canvas.now < outcome.at + _CHASE_SECONDS.get(level, 0)
+    )
+    names = tuple(face_name(face + 1, reels.style) for face in range(reels.symbols))
+    for reel, face in enumerate(reels.faces):
+        run = settled = 1.0
+        if reels.stops:
+            run, settled = (
+                canvas.during(0, reels.stops[reel]),
+                canvas.during(reels.stops[reel], _SETTLE_SECONDS),
+            )
+        canvas.scenery(_drum, reel)
+        if settled == 1:
+            canvas.scenery(_band, reel, names, face - 1, blurred=False)
+        else:
+            bounce = 0.2 * math.sin(math.tau * settled) * (1 - settled) ** 2
+            position = reel_position(reels, reel, canvas.seconds) + bounce
+            _band(canvas, reel, names, position, blurred=0.4 * SPIN_UP < run < 1)
+    winners = tuple(reel for reel, face in enumerate(reels.faces) if level and reels.faces.count(face) > 1)
+    canvas.scenery(_payline, winners)
 
 
-def _strip(canvas: Canvas, reels: Reels, reel: int, drum: Rect) -> None:
-    position = reel_position(reels, reel, canvas.seconds)
-    speed = 0.0
-    if reels.stops:
-        run, settled = canvas.during(0, reels.stops[reel]), canvas.during(reels.stops[reel], _SETTLE_SECONDS)
-        speed = min(1.0, run / SPIN_UP) if canvas.seconds < reels.stops[reel] else 0.0
-        position += 0.2 * math.sin(math.tau * settled) * (1 - settled) ** 2
-    picture = symbols.smear if speed > 0.4 else symbols.symbol
-    for place in range(math.floor(position) - 2, math.floor(position) + 4):
-        name = face_name(face_at(reels, place), reels.style)
-        canvas.put(
-            picture(canvas.unit, name), (drum.centerx, drum.centery + (position - place) * _PITCH), clip=drum
-        )
+def _drum(sheet: Sheet, reel: int) -> None:
+    drum = _DRUMS[reel]
+    sheet.put(_paper(sheet.unit, drum.inflate(4, 4).size), drum.center, clip=drum)
+    _shade(sheet, drum)
+
+
+def _band(sheet: Sheet, reel: int, names: tuple[str, ...], position: float, blurred: bool) -> None:
+    """The part of a drum that the faces pass through."""
+    slot = _DRUMS[reel].inflate(symbols.SIDE - _DRUMS[reel].width, 0)
+    below_middle = position % len(names) - len(names) / 2
+    sheet.put(
+        _strip(sheet.unit, names, blurred), (slot.centerx, slot.centery + below_middle * _PITCH), clip=slot
+    )
+    _shade(sheet, slot)
+
+
+def _shade(sheet: Sheet, box: Rect) -> None:
+    """Makes flat paper look like a drum."""
+    for upper, y in ((True, box.top + _SHADE_HEIGHT / 2 - 1), (False, box.bottom - _SHADE_HEIGHT / 2 + 1)):
+        sheet.put(_shadow(sheet.unit, upper), (box.centerx, y), clip=box)
+
+
+def _payline(sheet: Sheet, winners: tuple[int, ...]) -> None:
+    for reel in winners:
+        sheet.put(_winner_frame(sheet.unit), _DRUMS[reel].center)
+    for side, x in ((1, showcase.WINDOW.left + 8), (-1, showcase.WINDOW.right - 8)):
+        sheet.put(_pointer(sheet.unit, side), (x, showcase.WINDOW.centery))
 
 
 @lru_cache(maxsize=2)
-def _shading(unit: float, size: tuple[int, int]) -> Surface:
-    return blended(pixels(unit, size), _CURVE)
+def _paper(unit: float, size: Size) -> Surface:
+    paper = Surface(pixels(unit, size), 0, 32)
+    paper.fill(_PAPER)
+    return paper
 
 
 @lru_cache(maxsize=2)
-def _winner_frame(unit: float, width: int) -> Surface:
-    pen = Pen(unit, (width, _PITCH + 24), ground=AMBER)
-    outline = rounded(9, 7, width - 18, _PITCH + 10, 16)
+def _strip(unit: float, names: tuple[str, ...], blurred: bool) -> Surface:
+    """One lap of faces in their fixed order, from the bottom up, with enough of the next lap at each end."""
+    strip = _paper.__wrapped__(unit, (symbols.SIDE + 4, (len(names) + 2) * _PITCH))
+    for place in range(-2, len(names) + 3):
+        face = (symbols.smear if blurred else symbols.symbol)(unit, names[place % len(names)])
+        middle = (strip.get_width() // 2, round((len(names) + 1 - place) * _PITCH * unit))
+        strip.blit(face, face.get_rect(center=middle))
+    return strip
+
+
+@lru_cache(maxsize=2)
+def _shadow(unit: float, upper: bool) -> Surface:
+    return blended(pixels(unit, (_DRUMS[0].width + 4, _SHADE_HEIGHT)), _SHADE if upper else _SHADE[::-1])
+
+
+@lru_cache(maxsize=2)
+def _winner_frame(unit: float) -> Surface:
+    pen = Pen(unit, (_DRUMS[0].width, _PITCH + 24), ground=AMBER)
+    outline = rounded(9, 7, _DRUMS[0].width - 18, _PITCH + 10, 16)
     pen.line(outline, 11, CRIMSON)
     pen.line(outline, 6, GOLD)
     return pen.picture()

@@ -9,6 +9,7 @@ from firmware.ui.screen.canvas import Canvas
 from firmware.ui.screen.layout import STAGE
 from firmware.ui.screen.lettering import CENTRE, LEFT, RIGHT, Style
 from firmware.ui.screen.palette import CREAM, GOLD, RUBY, TAN
+from firmware.ui.screen.sheet import Sheet
 
 _NAME = Rect(STAGE.left + 44, 0, 240, 56)
 _BAR = Rect(STAGE.left + 300, 0, 570, 56)
@@ -22,25 +23,29 @@ _SHARES = (
 
 
 def draw(canvas: Canvas, tallies: Tallies) -> None:
-    board.frame(canvas, STAGE)
+    canvas.scenery(_chart, tallies)
+
+
+def _chart(sheet: Sheet, tallies: Tallies) -> None:
+    board.frame(sheet, STAGE)
     top = STAGE.centery - (len(tallies.tallies) * _PITCH + 50) // 2
-    canvas.write("Strategy", _NAME.move(0, top), Style(26, GOLD, LEFT))
-    canvas.write("House edge", _EDGE.move(0, top), Style(26, GOLD, RIGHT))
+    sheet.write("Strategy", _NAME.move(0, top), Style(26, GOLD, LEFT))
+    sheet.write("House edge", _EDGE.move(0, top), Style(26, GOLD, RIGHT))
     for name, align, _ in _SHARES:
-        canvas.write(name, _BAR.move(0, top), Style(26, GOLD, align))
+        sheet.write(name, _BAR.move(0, top), Style(26, GOLD, align))
     for row, tally in enumerate(tallies.tallies):
-        _row(canvas, tally, top + 52 + row * _PITCH)
+        _row(sheet, tally, top + 52 + row * _PITCH)
 
 
-def _row(canvas: Canvas, tally: Tally, top: int) -> None:
-    canvas.write(tally.strategy, _NAME.move(0, top), Style(36, CREAM, LEFT))
+def _row(sheet: Sheet, tally: Tally, top: int) -> None:
+    sheet.write(tally.strategy, _NAME.move(0, top), Style(36, CREAM, LEFT))
     edge = f"{tally.house_edge_percent:.2f}% ± {tally.standard_error_percent:.2f}"
-    canvas.write(edge, _EDGE.move(0, top), Style(36, CREAM, RIGHT))
+    sheet.write(edge, _EDGE.move(0, top), Style(36, CREAM, RIGHT))
     left = _BAR.left
     percents = (tally.win_percent, tally.push_percent, tally.loss_percent)
     for percent, (_, align, blend) in zip(percents, _SHARES, strict=True):
-        canvas.write(f"{percent:.1f}%", Rect(_BAR.left, top - 2, _BAR.width, 36), Style(29, CREAM, align))
+        sheet.write(f"{percent:.1f}%", Rect(_BAR.left, top - 2, _BAR.width, 36), Style(29, CREAM, align))
         length = round(_BAR.width * percent / 100)
         if length > 8:
-            canvas.panel(Rect(left, top + 36, length - 3, 22), blend, blend, edge=1, radius=5)
+            sheet.panel(Rect(left, top + 36, length - 3, 22), blend, blend, edge=1, radius=5)
         left += length

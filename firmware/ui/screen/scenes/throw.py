@@ -14,6 +14,7 @@ from firmware.ui.screen.layout import STAGE
 from firmware.ui.screen.lettering import Style
 from firmware.ui.screen.palette import DIM, GLASS, GOLD, IRON, TAN
 from firmware.ui.screen.pen import Point
+from firmware.ui.screen.sheet import Sheet
 from firmware.ui.screen.typefaces import SCRIPT
 
 _BLUE_BAIZE = (22, 78, 128)
@@ -26,23 +27,31 @@ _SLIDE_SECONDS = 0.3
 
 
 def draw(canvas: Canvas, throw: Throw) -> None:
-    canvas.put(baize(canvas.unit, STAGE.size, _BLUE_BAIZE), STAGE.center)
     rolled = canvas.during(0, throw.lands) if throw.thrown else 1.0
-    _boards(canvas, throw, landed=rolled == 1)
-    rack = _rack(canvas, throw.size)
-    for place in rack[: throw.held_before]:
-        canvas.put(dice.die(canvas.unit, throw.target or 1, held=True), place)
+    target = throw.target if rolled == 1 or throw.held_before else None
+    canvas.scenery(_table, throw.size)
+    canvas.scenery(_score, throw.size, throw.throws, target, throw.held_before)
+    rack = _rack(throw.size)
     waiting = tuple(at % 6 + 1 for at in range(throw.size - throw.held_before))
     faces = throw.thrown or waiting
     free = iter(rack[throw.held_before :])
     slid = _slid(canvas, throw)
+    lying, matching = [], []
     for at, (face, (place, tilt)) in enumerate(zip(faces, _scatter(len(faces), throw.throws), strict=True)):
         if rolled < 1:
             _tumble(canvas, at, place, rolled)
         elif throw.thrown and face == throw.target and slid > 0:
-            canvas.put(dice.die(canvas.unit, face, held=True), between(place, next(free), ease_out(slid)))
+            matching.append((face, between(place, next(free), ease_out(slid))))
         else:
-            canvas.put(dice.askew(canvas.unit, face, tilt), place, opacity=1 if throw.thrown else 0.45)
+            lying.append((face, tilt, place))
+    canvas.scenery(_lying, tuple(lying), faint=not throw.thrown)
+    for face, place in matching:
+        canvas.put(dice.die(canvas.unit, face, held=True), place)
+
+
+def _lying(sheet: Sheet, spots: tuple[tuple[int, int, Point], ...], faint: bool) -> None:
+    for face, tilt, place in spots:
+        sheet.put(dice.askew(sheet.unit, face, tilt), place, opacity=0.5 if faint else 1)
 
 
 def _slid(canvas: Canvas, throw: Throw) -> float:
@@ -52,25 +61,29 @@ def _slid(canvas: Canvas, throw: Throw) -> float:
     return canvas.during(start, end - start)
 
 
-def _boards(canvas: Canvas, throw: Throw, landed: bool) -> None:
+def _table(sheet: Sheet, size: int) -> None:
+    sheet.put(baize(sheet.unit, STAGE.size, _BLUE_BAIZE), STAGE.center)
     for box, name in ((_THROWS, "THROW"), (_TARGET, "TARGET")):
-        canvas.panel(box, GLASS)
-        canvas.write(name, Rect(box.x, box.y + 10, box.w, 32), Style(26, TAN))
-    canvas.write(str(throw.throws), Rect(_THROWS.x + 8, _THROWS.y + 42, _THROWS.w - 16, 118), Style(96, GOLD))
-    if throw.target and (landed or throw.held_before):
-        canvas.put(dice.die(canvas.unit, throw.target, held=True), (_TARGET.centerx, _TARGET.y + 104))
-    else:
-        canvas.write("?", Rect(_TARGET.x, _TARGET.y + 42, _TARGET.w, 118), Style(76, DIM, face=SCRIPT))
-
-
-def _rack(canvas: Canvas, size: int) -> list[Point]:
+        sheet.panel(box, GLASS)
+        sheet.write(name, Rect(box.x, box.y + 10, box.w, 32), Style(26, TAN))
     shelf = Rect(0, 0, size * _RACK_PITCH + 16, 114)
     shelf.center = (STAGE.centerx, _RACK_LINE)
-    canvas.panel(shelf, GLASS, radius=22)
-    places: list[Point] = [(shelf.left + 8 + (at + 0.5) * _RACK_PITCH, _RACK_LINE) for at in range(size)]
-    for x, y in places:
-        canvas.panel(Rect(x - 44, y - 45, 86, 86), GLASS, IRON, edge=2, radius=16)
-    return places
+    sheet.panel(shelf, GLASS, radius=22)
+    for x, y in _rack(size):
+        sheet.panel(Rect(x - 44, y - 45, 86, 86), GLASS, IRON, edge=2, radius=16)
+
+
+def _score(sheet: Sheet, size: int, throws: int, target: int | None, held: int) -> None:
+    sheet.write(str(throws), Rect(_THROWS.x + 8, _THROWS.y + 42, _THROWS.w - 16, 118), Style(96, GOLD))
+    if target is None:
+        sheet.write("?", Rect(_TARGET.x, _TARGET.y + 42, _TARGET.w, 118), Style(76, DIM, face=SCRIPT))
+        return
+    for place in ((_TARGET.centerx, _TARGET.y + 104), *_rack(size)[:held]):
+        sheet.put(dice.die(sheet.unit, target, held=True), place)
+
+
+def _rack(size: int) -> list[Point]:
+    return [(STAGE.centerx + (at - (size - 1) / 2) * _RACK_PITCH, _RACK_LINE) for at in range(size)]
 
 
 @lru_cache(maxsize=4)
@@ -85,7 +98,7 @@ def _scatter(count: int, throws: int) -> list[tuple[Point, int]]:
         in_row = min(across, count - row * across)
         x = STAGE.centerx + (column - (in_row - 1) / 2) * 148 + chance.uniform(-16, 16)
         y = STAGE.top + 130 + (row - (rows - 1) / 2) * 110 + chance.uniform(-1, 1) * (34 if rows == 1 else 3)
-        spots.append(((x, y), chance.choice((-12, -5, 6, 13))))
+        spots.append(((x, y), chance.choice(dice.TILTS)))
     return spots
 
 

@@ -1,0 +1,88 @@
+"""A list of pictures and where they go.
+
+Drawings work in layout units on a 1200x720 sheet, which is scaled and centred to suit the screen.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from pygame import Rect, Surface
+
+from firmware.ui.screen.layout import SHEET
+from firmware.ui.screen.lettering import Fitted, Style, fit, letters
+from firmware.ui.screen.paint import Size, plate
+from firmware.ui.screen.palette import BRASS, Blend
+from firmware.ui.screen.pen import Point
+from firmware.ui.screen.shaping import line_height
+
+Area = tuple[int, int, int, int]
+Sprite = tuple[Surface, Area, Area]
+"""A picture, the pixels that it covers, and the part of it that goes there: what `Surface.blits` takes."""
+
+_FADES = 8
+
+
+class Writing(NamedTuple):
+    """Text as it was laid out, in pixels."""
+
+    fitted: Fitted
+    box: Rect
+    lines: list[Rect]
+
+
+def scale_for(size: Size) -> float:
+    return min(size[0] / SHEET.width, size[1] / SHEET.height)
+
+
+class Sheet:
+    def __init__(self, size: Size) -> None:
+        self.size, self.unit = size, scale_for(size)
+        self.sprites: list[Sprite] = []
+        self.writings: list[Writing] = []
+        self._left = (size[0] - SHEET.width * self.unit) / 2
+        self._top = (size[1] - SHEET.height * self.unit) / 2
+
+    def put(self, image: Surface, centre: Point, *, clip: Rect | None = None, opacity: float = 1) -> None:
+        width, height = image.get_size()
+        left = int(self._left + centre[0] * self.unit - width / 2 + 0.5)
+        top = int(self._top + centre[1] * self.unit - height / 2 + 0.5)
+        image = image if opacity == 1 else _faded(image, round(opacity * _FADES))
+        if clip is None:
+            self.sprites.append((image, (left, top, width, height), (0, 0, width, height)))
+            return
+        x, y, width, height = self._in_pixels(clip).clip(left, top, width, height)
+        if width and height:
+            self.sprites.append((image, (x, y, width, height), (x - left, y - top, width, height)))
+
+    def panel(self, box: Rect, fill: Blend, rim: Blend = BRASS, edge: float = 3, radius: float = 12) -> None:
+        self.put(plate(self.unit, box.size, fill, rim, edge, radius), (box.x + box.w / 2, box.y + box.h / 2))
+
+    def write(self, text: str, box: Rect, style: Style) -> None:
+        if not text:
+            return
+        fitted = fit(text, box.size, style.size, style.face)
+        room = self._in_pixels(box)
+        pitch = int(int(fitted.size * self.unit) * line_height(style.face))
+        top = room.top + (room.height - pitch * len(fitted.lines)) // 2
+        placed = []
+        for row, line in enumerate(fitted.lines):
+            image, size = letters(self.unit, line, style._replace(size=fitted.size), room.width)
+            placed.append(
+                Rect((room.left + int((room.width - size[0]) * style.align), top + row * pitch), size)
+            )
+            x, y, width, height = image.get_rect(center=placed[-1].center)
+            self.sprites.append((image, (x, y, width, height), (0, 0, width, height)))
+        self.writings.append(Writing(fitted, room, placed))
+
+    def _in_pixels(self, box: Rect) -> Rect:
+        unit = self.unit
+        left, top = int(self._left + box.x * unit + 0.5), int(self._top + box.y * unit + 0.5)
+        right, bottom = int(self._left + box.right * unit + 0.5), int(self._top + box.bottom * unit + 0.5)
+        return Rect(left, top, right - left, bottom - top)
+
+
+@lru_cache(maxsize=32)
+def _faded(image: Surface, level: int) -> Surface:
+    copy = image.copy()
+    copy.set_alpha(255 * level // _FADES)
+    return copy
