@@ -1,5 +1,6 @@
 """What the three LED reels show."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -67,8 +68,16 @@ def _totals(table: CardTable, seconds: float) -> LedFrame:
         seen = [laid.card for laid in hand.cards if laid.card is not None and is_readable(laid, seconds)]
         return _number(cards.total(seen)) if seen else GLYPHS["-"]
 
-    in_play = [hand for hand in table.hands if hand.active] or table.hands[-1:] or [LaidHand(())]
-    return total(in_play[0]) + GLYPHS["versus"] + total(table.dealer)
+    dealt = [
+        (laid.dealt, at)
+        for at, hand in enumerate(table.hands)
+        for laid in hand.cards
+        if laid.dealt is not None and laid.dealt <= seconds < math.inf
+    ]
+    # While cards move, the turn may have passed on, and that would give away a bust.
+    active = [at for at, hand in enumerate(table.hands) if hand.active] or [-1]
+    in_play = table.hands[max(dealt)[1] if dealt else active[0]] if table.hands else LaidHand(())
+    return total(in_play) + GLYPHS["versus"] + total(table.dealer)
 
 
 def _coins_to_come(payout: Payout, _seconds: float) -> LedFrame:

@@ -5,21 +5,24 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from firmware.controller.view import Table
-from firmware.ui.screen import layout
+from firmware.controller.view import Mood, Table
+from firmware.ui.screen import layout, showcase
 from firmware.ui.screen.art import tokens
 from firmware.ui.screen.lettering import CENTRE, LEFT, RIGHT, Style, sizes_from, wrap
-from firmware.ui.screen.palette import BRASS, CREAM, GOLD, RUBY, SLATE
+from firmware.ui.screen.palette import BRASS, CREAM, GOLD, RUBY, SLATE, Blend
 from firmware.ui.screen.shaping import width
 from firmware.ui.screen.sheet import Sheet
 from firmware.ui.screen.typefaces import PLAIN
 
-_ROOM = layout.BOARD.inflate(-72, -30)
+_NARROW = layout.BOARD.inflate(-388, 0)
+_ROOMY_SIZE = 36
+_FEW_LINES = 5
+# In ems:
+_NARROWEST_COLUMN = 13
 _LEADING = 1.2
-_ROW = 1.36  # these three in ems
+_ROW = 1.36
 _PARAGRAPH_GAP = 0.3
 _CELL_MARGIN = 0.5
-_FEW_LINES = 4
 _STRIPE = ((255, 236, 190, 16),)
 
 
@@ -29,63 +32,72 @@ class _Plan(NamedTuple):
     fits: bool
 
 
-def draw(sheet: Sheet, lines: tuple[str, ...], table: Table | None, alarm: bool) -> None:
-    frame(sheet, layout.BOARD, alarm)
-    plan = _best_plan(lines, table)
-    for stripe in plan.stripes:
-        sheet.panel(stripe, _STRIPE, ((0, 0, 0, 0),), edge=1, radius=8)
-    for text, box, style in plan.texts:
-        sheet.write(text, box, style)
+def page(sheet: Sheet, lines: tuple[str, ...], table: Table | None, mood: Mood) -> None:
+    """A page that says little leaves room for the signs on either side."""
+    roomy = mood is not Mood.SERVICE and _best_plan(lines, table, _inside(_NARROW), _ROOMY_SIZE).fits
+    if roomy:
+        showcase.flank(sheet, *(("warning", "warning") if mood is Mood.TILT else ()))
+    draw(sheet, _NARROW if roomy else layout.BOARD, lines, table, RUBY if mood is Mood.TILT else BRASS)
 
 
-def frame(sheet: Sheet, box: Rect, alarm: bool = False) -> None:
-    sheet.panel(box, SLATE, RUBY if alarm else BRASS, edge=6, radius=20)
+def draw(
+    sheet: Sheet, box: Rect, lines: tuple[str, ...] = (), table: Table | None = None, rim: Blend = BRASS
+) -> None:
+    sheet.panel(box, SLATE, rim, edge=6, radius=20)
     for x in (box.left + 21, box.right - 21):
         for y in (box.top + 21, box.bottom - 21):
             sheet.put(tokens.screw(sheet.unit), (x, y))
+    plan = _best_plan(lines, table, _inside(box))
+    for stripe in plan.stripes:
+        sheet.panel(stripe, _STRIPE, ((0, 0, 0, 0),), edge=1, radius=8)
+    for text, place, style in plan.texts:
+        sheet.write(text, place, style)
 
 
-def _best_plan(lines: tuple[str, ...], table: Table | None) -> _Plan:
+def _inside(box: Rect) -> Rect:
+    return box.inflate(-72, -30)
+
+
+def _best_plan(lines: tuple[str, ...], table: Table | None, room: Rect, smallest: int = 0) -> _Plan:
     """The largest type at which the words fit above the table or, failing that, beside it."""
-    for size in sizes_from(46 if table is None else 40):
-        plans = [_stacked(lines, table, size)]
-        if lines and table and not plans[0].fits:
-            plans.append(_side_by_side(lines, table, size))
-        if plans[-1].fits:
-            return plans[-1]
-    return _Plan(
-        [text for text in plans[0].texts if _ROOM.contains(text[1])],
-        [stripe for stripe in plans[0].stripes if _ROOM.contains(stripe)],
-        fits=False,
-    )
+    for size in (size for size in sizes_from(46) if size >= smallest):
+        stacked = _stacked(lines, table, room, size)
+        if stacked.fits:
+            return stacked
+        if lines and table and (beside := _side_by_side(lines, table, room, size)).fits:
+            return beside
+    # Too much to say: the last line that fits says so.
+    texts = [text for text in stacked.texts if text[1].bottom <= room.bottom - size]
+    more = ("…", Rect(room.left, room.bottom - size, room.width, size), Style(size))
+    return _Plan([*texts, more], [stripe for stripe in stacked.stripes if room.contains(stripe)], fits=False)
 
 
-def _stacked(lines: tuple[str, ...], table: Table | None, size: int) -> _Plan:
-    words_height = _words_height(lines, _ROOM.width, size)
+def _stacked(lines: tuple[str, ...], table: Table | None, room: Rect, size: int) -> _Plan:
+    words_height = _words_height(lines, room.width, size)
     table_height = _table_height(table, size) if table else 0
-    gap = size // 3 if lines and table else 0
-    spare = _ROOM.height - words_height - gap - table_height
-    top = _ROOM.top + max(0, spare // 2)
-    words = _words(lines, Rect(_ROOM.left, top, _ROOM.width, words_height), size, len(lines) <= _FEW_LINES)
+    spare = room.height - words_height - table_height
+    gap = max(size // 4, min(size, spare // 3)) if lines and table else 0
+    top = room.top + max(0, (spare - gap) // 2)
+    words = _words(lines, Rect(room.left, top, room.width, words_height), size, len(lines) <= _FEW_LINES)
     if table is None:
         return _Plan(words, [], spare >= 0)
     natural = sum(_column_widths(table, size))
-    box = Rect(0, top + words_height + gap, min(_ROOM.width, max(natural + 2 * size, 720)), table_height)
-    box.centerx = _ROOM.centerx
+    box = Rect(0, top + words_height + gap, min(room.width, max(natural + 2 * size, 680)), table_height)
+    box.centerx = room.centerx
     cells, stripes = _table(table, box, size)
-    return _Plan(words + cells, stripes, spare >= 0 and natural <= _ROOM.width)
+    return _Plan(words + cells, stripes, spare >= gap and natural <= room.width)
 
 
-def _side_by_side(lines: tuple[str, ...], table: Table, size: int) -> _Plan:
+def _side_by_side(lines: tuple[str, ...], table: Table, room: Rect, size: int) -> _Plan:
     right = Rect(0, 0, sum(_column_widths(table, size)) + size, _table_height(table, size))
-    right.midright = _ROOM.midright
-    across = _ROOM.width - right.width - size
-    if across < _ROOM.width // 3:
+    right.midright = room.midright
+    across = room.width - right.width - size
+    if across < _NARROWEST_COLUMN * size:
         return _Plan([], [], fits=False)
     left = Rect(0, 0, across, _words_height(lines, across, size))
-    left.midleft = _ROOM.midleft
+    left.midleft = room.midleft
     cells, stripes = _table(table, right, size)
-    return _Plan(_words(lines, left, size, False) + cells, stripes, max(left.h, right.h) <= _ROOM.height)
+    return _Plan(_words(lines, left, size, False) + cells, stripes, max(left.h, right.h) <= room.height)
 
 
 def _paragraph_height(line: str, across: int, size: int) -> int:

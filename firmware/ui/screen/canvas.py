@@ -47,6 +47,8 @@ class Canvas(Sheet):
         super().__init__(size)
         self.view, self.now = view, now
         self.backdrops: list[Sheet] = []
+        self.lines = view.page.lines
+        """What is left to be written under the scene."""
         self.due = math.inf
         self._glides: dict[Hashable, Glide] = {}
         self._last_glides = last._glides if last else None

@@ -77,9 +77,10 @@ def _shorten(line: str, ems: float, face: str) -> str:
 
 @lru_cache(maxsize=192)
 def letters(unit: float, line: str, style: Style, room: int) -> tuple[Surface, Size]:
-    """One line at the style's size, and how much of the picture is letters rather than glow."""
-    image = render(line, style.face, int(style.size * unit), WHITE if style.lit else style.colour)
+    """One line at the style's size, and the size of the line itself in the middle of that picture."""
+    size = int(style.size * unit)
+    image = render(line, style.face, size, WHITE if style.lit else style.colour)
     if image.get_width() > room:  # hinting can add a few pixels to the measured width
         image = smoothscale(image, (room, image.get_height()))
-    reach = (6 + style.size / 5) * unit
-    return neon(image, style.colour, reach) if style.lit else image, image.get_size()
+    extent = image.get_width(), int(size * line_height(style.face))
+    return neon(image, style.colour, (6 + style.size / 5) * unit) if style.lit else image, extent

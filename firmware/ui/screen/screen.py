@@ -2,7 +2,7 @@
 
 from pygame import Rect
 
-from firmware.controller.view import Mood, View
+from firmware.controller.view import View
 from firmware.ui.screen import board, celebration, fittings, scenes
 from firmware.ui.screen.art.room import room
 from firmware.ui.screen.canvas import FRAME, Canvas
@@ -79,10 +79,10 @@ def _compose(canvas: Canvas) -> None:
     page = canvas.view.page
     if page.scene is not None and type(page.scene) in scenes.DRAWINGS:
         scenes.DRAWINGS[type(page.scene)](canvas, page.scene)
-        canvas.scenery(fittings.caption, page.lines, narrow=celebration.shows_amount(canvas.view))
+        canvas.scenery(fittings.caption, canvas.lines, narrow=celebration.shows_amount(canvas.view))
     else:
         lines = (*page.scene.words(), *page.lines) if page.scene else page.lines
-        canvas.scenery(board.draw, lines, page.table, alarm=canvas.view.mood is Mood.TILT)
+        canvas.scenery(board.page, lines, page.table, canvas.view.mood)
     fittings.draw(canvas)
     celebration.draw(canvas)
 

@@ -13,6 +13,7 @@ from firmware.ui.screen.typefaces import PLAIN, SCRIPT, font, source
 
 _JOINERS = "\u200c\u200d"
 _MEASURING_SIZE = 200
+_OVERHANG = 0.3
 # How far each typeface reaches above and below its baseline, in ems.
 _REACH = {PLAIN: (0.95, 0.25), SCRIPT: (1.05, 0.47)}
 
@@ -48,12 +49,13 @@ def render(text: str, face: str, size: int, colour: Colour = WHITE) -> Surface:
                 max((box[3] for box in chosen.metrics(run) if box), default=0) if not run.isascii() else 0
             )
             pieces.append((chosen.render(run, True, colour), max(chosen.get_ascent(), tallest)))
-    line = clear(
-        (max(1, sum(piece.get_width() for piece, _ in pieces)), int(size * line_height(face))), colour
-    )
-    left = 0
+    # Other scripts, and stacked accents, reach beyond the line.
+    margin = 0 if text.isascii() else round(size * _OVERHANG)
+    across = max(1, sum(piece.get_width() for piece, _ in pieces))
+    line = clear((across, int(size * line_height(face)) + 2 * margin), colour)
+    left, baseline = 0, margin + round(size * _REACH[face][0])
     for piece, ascent in pieces:
-        line.blit(piece, (left, round(size * _REACH[face][0]) - ascent), special_flags=pygame.BLEND_RGBA_MAX)
+        line.blit(piece, (left, baseline - ascent), special_flags=pygame.BLEND_RGBA_MAX)
         left += piece.get_width()
     return line
 
@@ -65,7 +67,7 @@ def _clusters(text: str) -> list[str]:
         kind = unicodedata.category(character)
         if clusters and (kind[0] == "M" or character in _JOINERS):
             clusters[-1] += character
-        elif kind[0] != "C" and kind not in ("Zl", "Zp"):
+        elif kind not in ("Cc", "Cf", "Cs", "Zl", "Zp"):
             clusters.append(character)
     return clusters
 

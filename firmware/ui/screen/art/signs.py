@@ -8,7 +8,7 @@ from pygame import Surface
 from pygame.transform import rotozoom
 
 from firmware.ui.screen.paint import centre_on, clear, halo, neon, pixels, tinted
-from firmware.ui.screen.palette import AMBER, CYAN, LIME, PINK, WHITE, Colour
+from firmware.ui.screen.palette import AMBER, CYAN, LIME, PINK, RED, WHITE, Colour
 from firmware.ui.screen.pen import Path, Pen, arc, curve, path
 from firmware.ui.screen.shaping import render
 from firmware.ui.screen.typefaces import SCRIPT
@@ -44,7 +44,11 @@ def _cocktail() -> _Tubes:
     }
 
 
-_SIGNS: dict[str, Callable[[], _Tubes]] = {"beer": _beer, "cocktail": _cocktail}
+def _warning() -> _Tubes:
+    return {RED: [path("50,12 92,86 8,86 50,12")], AMBER: [path("50,38 50,62"), arc((50, 74), 1.2, 1.2)]}
+
+
+_SIGNS: dict[str, Callable[[], _Tubes]] = {"beer": _beer, "cocktail": _cocktail, "warning": _warning}
 
 
 @lru_cache(maxsize=4)

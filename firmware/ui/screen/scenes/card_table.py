@@ -12,7 +12,7 @@ from firmware.ui.screen.art.room import baize
 from firmware.ui.screen.canvas import Canvas, between, ease_out
 from firmware.ui.screen.layout import STAGE, columns
 from firmware.ui.screen.lettering import LEFT, Style
-from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, INK, IRON, LAMP, LEATHER
+from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, INK, LAMP, LEATHER
 from firmware.ui.screen.pen import Point
 from firmware.ui.screen.sheet import Sheet
 from firmware.ui.screen.typefaces import SCRIPT
@@ -52,14 +52,14 @@ def _captions(sheet: Sheet, table: CardTable, at_rest: bool) -> None:
         sheet.panel(_DEALER_CAPTION, GLASS, radius=23)
         sheet.write(table.dealer.caption, _DEALER_CAPTION.inflate(-24, -6), Style(32))
     for hand, seat in zip(table.hands, _seats(table), strict=False):
-        _nameplate(sheet, hand, seat, at_rest, marked=hand.active and len(table.hands) > 1)
+        _nameplate(sheet, hand, seat, at_rest, marked=at_rest and hand.active and len(table.hands) > 1)
 
 
 def _nameplate(sheet: Sheet, hand: LaidHand, seat: Rect, at_rest: bool, marked: bool) -> None:
     """The bet and the caption. Among split hands, the one to play is lit and has a bar over it."""
     box = Rect(0, seat.bottom + 6, min(seat.width, 400), 48)
     box.centerx = seat.centerx
-    sheet.panel(box, LAMP if marked else GLASS, BRASS if hand.active else IRON, radius=24)
+    sheet.panel(box, LAMP if marked else GLASS, BRASS, radius=24)
     if marked:
         sheet.panel(Rect(box.x + 8, seat.top - 11, box.w - 16, 7), LAMP, LAMP, edge=1, radius=3)
     bet_width = box.width // 4

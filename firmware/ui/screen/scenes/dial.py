@@ -3,10 +3,10 @@
 from pygame import Rect
 
 from firmware.controller.scenes import Dial
+from firmware.ui.screen import showcase
 from firmware.ui.screen.canvas import Canvas
 from firmware.ui.screen.lettering import Style
 from firmware.ui.screen.palette import AMBER, INK, LAMP, TAN
-from firmware.ui.screen.scenes import showcase
 from firmware.ui.screen.sheet import Sheet
 
 

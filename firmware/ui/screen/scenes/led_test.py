@@ -21,7 +21,7 @@ def draw(canvas: Canvas, _test: LedTest) -> None:
 
 
 def _modules(sheet: Sheet, frame: bytes) -> None:
-    board.frame(sheet, STAGE)
+    board.draw(sheet, STAGE)
     for at, bits in enumerate(frame):
         module, row = divmod(at, ROWS)
         for column in range(ROWS):

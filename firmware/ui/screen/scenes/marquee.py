@@ -1,9 +1,9 @@
 """The bar's name in lights."""
 
 from firmware.controller.scenes import Marquee
+from firmware.ui.screen import showcase
 from firmware.ui.screen.art import signs
 from firmware.ui.screen.canvas import Canvas
-from firmware.ui.screen.scenes import showcase
 from firmware.ui.screen.sheet import Sheet
 
 

@@ -6,19 +6,22 @@ from functools import cache
 from pygame import Rect
 
 from firmware.controller.scenes import Payout
+from firmware.ui.screen import board
 from firmware.ui.screen.art import tokens
 from firmware.ui.screen.canvas import Canvas, between
-from firmware.ui.screen.layout import STAGE
+from firmware.ui.screen.layout import BOARD, columns
 from firmware.ui.screen.lettering import Style
 from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, IRON, LEATHER, TAN
 from firmware.ui.screen.pen import Point
 from firmware.ui.screen.sheet import Sheet
 
-_CASE = STAGE.inflate(-568, -4)
-_RECESS = Rect(_CASE.left + 30, _CASE.top + 26, _CASE.width - 60, _CASE.height - 70)
-_CHUTE = Rect(STAGE.centerx - 60, _RECESS.top + 14, 120, 30)
-_LIP = Rect(_CASE.left + 16, _CASE.bottom - 62, _CASE.width - 32, 46)
-_PAID = Rect(STAGE.left + 14, STAGE.centery - 95, 240, 190)
+_CASE = Rect(BOARD.topleft, (560, BOARD.height))
+_RECESS = Rect(_CASE.left + 24, _CASE.top + 24, _CASE.width - 48, _CASE.height - 68)
+_CHUTE = Rect(_CASE.centerx - 60, _RECESS.top + 16, 120, 30)
+_LIP = Rect(_CASE.left + 14, _CASE.bottom - 60, _CASE.width - 28, 46)
+_COUNTS = Rect(_CASE.right + 14, BOARD.top, BOARD.right - _CASE.right - 14, 126)
+_RECEIPT = Rect(_COUNTS.left, _COUNTS.bottom + 12, _COUNTS.width, BOARD.height - _COUNTS.height - 12)
+_TRAY_LIGHT = ((4, 2, 6), (20, 12, 16), (84, 50, 22))
 _DROP_SECONDS = 0.3
 _IN_THE_AIR = 4  # at most
 _HEAP = 90  # coins that can be seen; later ones land on top of these
@@ -28,6 +31,8 @@ def draw(canvas: Canvas, payout: Payout) -> None:
     newest = range(max(0, payout.paid - _IN_THE_AIR), payout.paid)
     canvas.scenery(_tray, min(newest.start, _HEAP))
     canvas.scenery(_counts, payout)
+    canvas.scenery(_receipt, canvas.lines)
+    canvas.lines = ()
     for number in newest:
         _coin(canvas, number, canvas.entrance(("coin", number), _DROP_SECONDS))
     canvas.panel(_LIP, BRASS, IRON, edge=2, radius=16)
@@ -35,7 +40,7 @@ def draw(canvas: Canvas, payout: Payout) -> None:
 
 def _tray(sheet: Sheet, coins: int) -> None:
     sheet.panel(_CASE, LEATHER, edge=4, radius=26)
-    sheet.panel(_RECESS, GLASS, IRON, edge=4, radius=30)
+    sheet.panel(_RECESS, _TRAY_LIGHT, IRON, edge=4, radius=30)
     sheet.panel(_CHUTE, ((0, 0, 0),), edge=5)
     for number in range(coins):
         _coin(sheet, number, 1)
@@ -50,20 +55,21 @@ def _coin(sheet: Sheet, number: int, fallen: float) -> None:
 
 
 def _counts(sheet: Sheet, payout: Payout) -> None:
-    to_come = _PAID.move(STAGE.width - _PAID.width - 28, 0)
-    for box, name, count, colour in (
-        (_PAID, "PAID", payout.paid, GOLD),
-        (to_come, "TO COME", payout.owed, CREAM),
-    ):
+    readings = (("PAID", payout.paid, GOLD), ("TO COME", payout.owed, CREAM))
+    for box, (name, count, colour) in zip(columns(_COUNTS, 2, gap=12), readings, strict=True):
         sheet.panel(box, GLASS)
-        sheet.write(name, Rect(box.x, box.y + 14, box.w, 40), Style(32, TAN))
-        sheet.write(f"{count:,}", Rect(box.x + 12, box.y + 54, box.w - 24, 120), Style(96, colour))
+        sheet.write(name, Rect(box.x, box.y + 5, box.w, 29), Style(24, TAN))
+        sheet.write(f"{count:,}", Rect(box.x + 12, box.y + 34, box.w - 24, 92), Style(76, colour))
+
+
+def _receipt(sheet: Sheet, lines: tuple[str, ...]) -> None:
+    board.draw(sheet, _RECEIPT, lines)
 
 
 @cache
 def _heap() -> list[Point]:
     """Resting places, filled from the middle of the tray outwards and upwards."""
     jitter = random.Random(1).uniform
-    spots = [(column * 50 + row % 2 * 25, row * 15) for row in range(16) for column in range(-4, 5 - row % 2)]
+    spots = [(column * 52 + row % 2 * 26, row * 15) for row in range(16) for column in range(-4, 5 - row % 2)]
     spots.sort(key=lambda spot: abs(spot[0]) * 0.45 + spot[1])
-    return [(STAGE.centerx + x + jitter(-9, 9), _LIP.top - 14 - y + jitter(-3, 3)) for x, y in spots[:_HEAP]]
+    return [(_CASE.centerx + x + jitter(-9, 9), _LIP.top - 14 - y + jitter(-3, 3)) for x, y in spots[:_HEAP]]

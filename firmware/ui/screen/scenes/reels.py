@@ -7,13 +7,13 @@ from pygame import Rect, Surface
 
 from firmware.controller.scenes import Reels, face_name
 from firmware.ui.moments import SPIN_UP, Cheer, cheer, reel_position
+from firmware.ui.screen import showcase
 from firmware.ui.screen.art import symbols
 from firmware.ui.screen.canvas import Canvas
 from firmware.ui.screen.layout import columns
 from firmware.ui.screen.paint import Size, blended, pixels
 from firmware.ui.screen.palette import AMBER, CRIMSON, GOLD
 from firmware.ui.screen.pen import Pen, path, rounded
-from firmware.ui.screen.scenes import showcase
 from firmware.ui.screen.sheet import Sheet
 
 _DRUMS = columns(showcase.WINDOW.inflate(-18, -12), 3, gap=7)
@@ -33,12 +33,8 @@ def draw(canvas: Canvas, reels: Reels) -> None:
     )
     names = tuple(face_name(face + 1, reels.style) for face in range(reels.symbols))
     for reel, face in enumerate(reels.faces):
-        run = settled = 1.0
-        if reels.stops:
-            run, settled = (
-                canvas.during(0, reels.stops[reel]),
-                canvas.during(reels.stops[reel], _SETTLE_SECONDS),
-            )
+        run = canvas.during(0, reels.stops[reel]) if reels.stops else 1.0
+        settled = canvas.entrance(("settled", reel), _SETTLE_SECONDS) if run == 1 else 0.0
         canvas.scenery(_drum, reel)
         if settled == 1:
             canvas.scenery(_band, reel, names, face - 1, blurred=False)

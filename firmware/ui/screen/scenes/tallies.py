@@ -27,7 +27,7 @@ def draw(canvas: Canvas, tallies: Tallies) -> None:
 
 
 def _chart(sheet: Sheet, tallies: Tallies) -> None:
-    board.frame(sheet, STAGE)
+    board.draw(sheet, STAGE)
     top = STAGE.centery - (len(tallies.tallies) * _PITCH + 50) // 2
     sheet.write("Strategy", _NAME.move(0, top), Style(26, GOLD, LEFT))
     sheet.write("House edge", _EDGE.move(0, top), Style(26, GOLD, RIGHT))

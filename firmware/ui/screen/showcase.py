@@ -25,9 +25,13 @@ def draw(canvas: Canvas, chasing: bool) -> None:
         canvas.prop(_dark_bulbs, canvas.beat(_CHASE_SECONDS) % _CHASE_STEPS)
 
 
+def flank(sheet: Sheet, left: str = "beer", right: str = "cocktail") -> None:
+    sheet.put(signs.wall_sign(sheet.unit, left), (STAGE.left + 88, STAGE.centery))
+    sheet.put(signs.wall_sign(sheet.unit, right), (STAGE.right - 88, STAGE.centery))
+
+
 def _case(sheet: Sheet) -> None:
-    sheet.put(signs.wall_sign(sheet.unit, "beer"), (STAGE.left + 88, STAGE.centery))
-    sheet.put(signs.wall_sign(sheet.unit, "cocktail"), (STAGE.right - 88, STAGE.centery))
+    flank(sheet)
     sheet.panel(_CASE, LEATHER, edge=4, radius=26)
     sheet.panel(WINDOW, GLASS)
     for place in _sockets(WINDOW.inflate(34, 34)):

@@ -1,0 +1,73 @@
+from itertools import groupby, product
+
+import pytest
+
+from firmware.controller.scenes import PICTURES, LedTest, Marquee, Payout, Reels, face_name
+from firmware.controller.view import Mood
+from firmware.ui.led_glyphs import GLYPHS
+from firmware.ui.leds import led_frame
+from firmware.ui.moments import face_at, reel_position
+from tests.firmware.ui.views import STOPS, at_rest, card, spin, table, throw, view
+
+
+def spelt(*names):
+    return b"".join(GLYPHS[name] for name in names)
+
+
+def rows(module):
+    return [f"{row:08b}".replace("0", ".").replace("1", "#") for row in module]
+
+
+def test_every_glyph_is_eight_rows_and_unlike_the_others():
+    assert {*PICTURES, *"abcdefgh", *"0123456789"} <= set(GLYPHS)
+    assert {len(glyph) for glyph in GLYPHS.values()} == {8}
+    assert len(set(GLYPHS.values())) == len(GLYPHS)
+
+
+@pytest.mark.parametrize("style", ["digits", "letters", "pictures"])
+def test_the_reels_stop_one_by_one_on_their_faces(style):
+    spinning = spin((8, 4, 1), style, symbols=8)
+    assert led_frame(spinning, 0) == spelt(*(face_name(face, style) for face in (1, 2, 3)))
+    for reel, (stop, face) in enumerate(zip(STOPS, (8, 4, 1), strict=True)):
+        shown = [led_frame(spinning, stop + lag)[8 * reel : 8 * reel + 8] for lag in (-0.02, 0, 0.5)]
+        assert [each == GLYPHS[face_name(face, style)] for each in shown] == [False, True, True]
+
+
+def test_a_reel_passes_through_its_faces_in_order_and_never_slows_to_tease():
+    for first, last in product(range(1, 5), repeat=2):
+        reels = Reels((first, first, last), (1, 2, 3), 4, "digits", STOPS)
+        positions = [reel_position(reels, 2, tick / 200) for tick in range(440)]
+        faces = [face for face, _ in groupby(face_at(reels, int(position)) for position in positions)]
+        assert faces == [(2 + step) % 4 + 1 for step in range(len(faces))]
+        assert faces[-1] % 4 + 1 == last
+        assert positions[-1] - positions[-2] == pytest.approx(positions[220] - positions[219])
+        unmatched = Reels((1, 2, last), (1, 2, 3), 4, "digits", STOPS)
+        assert positions == [reel_position(unmatched, 2, tick / 200) for tick in range(440)]
+
+
+def test_the_target_shows_once_the_dice_have_landed():
+    fours, sixes = throw((4, 4, 1), 4), throw((6, 6, 1), 6)
+    assert all(led_frame(fours, tick / 20) == led_frame(sixes, tick / 20) for tick in range(12))
+    assert led_frame(fours, 0.6) == spelt("die4", "0", "3")
+    assert led_frame(at_rest(throw((1, 2, 3), None)), 0) == spelt("?", "0", "3")
+
+
+def test_hand_totals_count_only_the_cards_that_can_be_read():
+    dealt = table([card("4"), card("3", turned=1.0)], [card("2"), card("3"), card("4", dealt=0.0)])
+    assert [led_frame(dealt, now) for now in (0.1, 0.5, 1.1, 1.4)] == [
+        spelt(player, "versus", dealer) for player, dealer in ("54", "94", "94", "97")
+    ]
+
+
+def test_two_digits_share_a_module():
+    frame = led_frame(at_rest(table([card("4")], [card("A"), card("K")])), 0)
+    assert rows(frame[:8])[::3] == ["###..#..", "###..#..", "#....#.."]
+
+
+def test_coins_to_come_tilts_and_tests():
+    assert led_frame(view(Payout(3, 27)), 0) == spelt(*"027")
+    assert led_frame(view(Payout(3, 12_345)), 0) == spelt(*"999")
+    assert led_frame(view(mood=Mood.TILT), 0) == spelt("!", "cross", "!")
+    assert led_frame(view(Marquee()), 0) == spelt(*"MOE")
+    patterns = [led_frame(view(LedTest(pattern)), 0) for pattern in ("all", "none", "order")]
+    assert patterns == [b"\xff" * 24, bytes(24), spelt(*"123")]

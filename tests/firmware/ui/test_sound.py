@@ -1,0 +1,115 @@
+from array import array
+
+import pygame
+import pytest
+
+from firmware.controller.scenes import Payout
+from firmware.controller.view import Cue, Mood, Outcome, Sound
+from firmware.ui.sound import Speaker
+from firmware.ui.sound.score import Score
+from firmware.ui.sound.synth import EFFECTS, RATE, samples
+from tests.firmware.ui.views import STOPS, at_rest, card, spin, table, throw, view
+
+pytestmark = pytest.mark.screen
+
+
+def heard(moving, without=()):
+    """Each effect with its time, as the motion plays and the view then comes to rest."""
+    score, end = Score(), moving.motion.seconds
+    frames = [(tick / 100, moving if tick / 100 < end else at_rest(moving)) for tick in range(400)]
+    return [
+        (now, effect) for now, shown in frames for effect in score.due(shown, now) if effect not in without
+    ]
+
+
+def test_each_reel_is_heard_as_it_stops():
+    assert heard(spin((1, 1, 1)), without=["reel tick"]) == [(stop, "reel stop") for stop in STOPS]
+
+
+def test_a_spin_sounds_the_same_whatever_it_will_show():
+    assert heard(spin((1, 1, 1))) == heard(spin((1, 1, 2))) == heard(spin((2, 3, 4)))
+
+
+def test_dice_and_cards_are_heard_at_their_moments():
+    assert heard(throw((4, 4, 1), 4)) == [(0, "dice roll"), (0.6, "dice held"), (0.6, "dice land")]
+    assert heard(throw((1, 2), 4, held=2)) == [(0, "dice roll"), (0.6, "dice land")]
+    dealt = table([card("4"), card("3", turned=1.0)], [card("2"), card("4", dealt=0.5)])
+    assert heard(dealt) == [(0.5, "card dealt"), (1.0, "card turned")]
+
+
+def test_what_a_second_pull_skips_is_not_heard():
+    score, spinning = Score(), spin((1, 2, 3))
+    score.due(spinning, 0.3)
+    assert [score.due(at_rest(spinning), now) for now in (0.3, 5.0)] == [[], []]
+
+
+@pytest.mark.parametrize(
+    ("net", "stake", "effects"),
+    [
+        (-500, 500, []),
+        (-1, 500, []),
+        (0, 500, []),
+        (100, 500, ["small win"]),
+        (500, 500, ["good win"]),
+        (3000, 500, ["big win"]),
+        (0, 0, ["good win"]),
+    ],
+)
+def test_a_fanfare_suits_the_win_and_plays_once(net, stake, effects):
+    score, over = Score(), view(outcome=Outcome(net, stake, at=1))
+    assert [score.due(over, 1), score.due(over, 2)] == [effects, []]
+
+
+def test_each_cue_and_each_coin_sounds_once():
+    score = Score()
+    for number, sound in enumerate(Sound):
+        cued = view(cue=Cue(number, sound))
+        assert [score.due(cued, 0), score.due(cued, 0)] == [[sound], []]
+        assert sound in EFFECTS
+    coins = [score.due(view(Payout(paid, 3 - paid)), 0) for paid in (0, 1, 1, 2)]
+    assert coins == [[], ["coin out"], [], ["coin out"]]
+
+
+def test_attract_mode_is_silent():
+    assert Score().due(view(outcome=Outcome(3000, 500, 0), mood=Mood.ATTRACT), 0) == []
+
+
+@pytest.mark.parametrize("name", EFFECTS)
+def test_an_effect_is_audible_and_neither_clips_nor_clicks(name):
+    mix = [0] * (2 * RATE)
+    for delay, note in EFFECTS[name]:
+        wave = array("h", samples(note))
+        assert wave[0] == 0
+        assert abs(wave[-1]) < 10
+        for at, value in enumerate(wave, int(delay * RATE)):
+            mix[at] += value
+    assert 1000 < max(map(abs, mix)) < 32_767
+
+
+@pytest.fixture
+def speaker(monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    speaker = Speaker()
+    yield speaker
+    speaker.close()
+
+
+def test_the_mixer_opens_after_the_first_frame_and_mute_silences_it(speaker):
+    speaker.play(view(), 0)
+    assert not pygame.mixer.get_init()
+    speaker.play(view(cue=Cue(1, Sound.TILT), volume=5), 0)
+    playing = [
+        sound
+        for at in range(pygame.mixer.get_num_channels())
+        if (sound := pygame.mixer.Channel(at).get_sound())
+    ]
+    assert {sound.get_volume() for sound in playing} == {0.25}
+    speaker.play(view(cue=Cue(2, Sound.TILT), volume=0), 0)
+    assert not pygame.mixer.get_busy()
+
+
+def test_without_an_audio_device_it_runs_silently(speaker, monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "no-such-driver")
+    for number in range(5):
+        speaker.play(view(cue=Cue(number, Sound.LEVER)), number)
+    assert not pygame.mixer.get_init()
