@@ -36,6 +36,10 @@ class Player(Struct, frozen=True):
     strategy: Strategy
     betting: str = "flat"
 
+    @property
+    def counts(self) -> bool:
+        return self.strategy.counts or self.betting == "ramp"
+
 
 class Stakes(Struct, frozen=True):
     """In cents."""
@@ -61,7 +65,7 @@ class Experiment(Struct, frozen=True):
 
     @property
     def keeps_count(self) -> bool:
-        return self.by_count or any(each.strategy.counts or each.betting == "ramp" for each in self.players)
+        return self.by_count or any(player.counts for player in self.players)
 
     @property
     def has_program(self) -> bool:

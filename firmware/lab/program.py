@@ -48,14 +48,14 @@ class Decider:
             answer = self._instance.decide(turn)
         if not isinstance(answer, str) or answer.lower() not in turn.allowed:
             raise UsageError(
-                f"{printable(self._program.path)}: decide returned {quoted(str(answer))} for the cards "
+                f"{self._program.path}: decide returned {quoted(str(answer))} for the cards "
                 f"{turn.cards} against {turn.dealer}. Return one of turn.allowed: {', '.join(turn.allowed)}."
             )
         return Move(answer.lower())
 
 
 def read_program(path: Path, class_name: str) -> Program:
-    program = Program(str(path), read_text(path, MAX_BYTES), class_name)
+    program = Program(printable(str(path)), read_text(path, MAX_BYTES), class_name)
     Decider(program)  # so that a fault shows before any work starts
     return program
 
@@ -75,7 +75,7 @@ def _find_class(program: Program) -> type:
         return classes[program.class_name]
     if len(classes) == 1 and not program.class_name:
         return classes.popitem()[1]
-    path = printable(program.path)
+    path = program.path
     if not classes:
         raise UsageError(f"{path} has no strategy in it. Write a class with a method decide(self, turn).")
     raise UsageError(
@@ -93,5 +93,5 @@ def _blamed_on(program: Program) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == program.path]
         line = lines[-1] if lines else getattr(error, "lineno", None)
-        where = printable(program.path) + (f", line {line}" if line else "")
+        where = program.path + (f", line {line}" if line else "")
         raise UsageError(f"{where}: {type(error).__name__}: {printable(str(error)[:200])}") from None

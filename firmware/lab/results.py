@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from math import sqrt
 
-import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from firmware.lab.count import COUNTS
 from firmware.lab.experiment import Experiment
-from firmware.lab.kernel.layout import SUMS, Record
+from firmware.lab.kernel.layout import Record
 
 _ERRORS_IN_95_PERCENT = 1.959964
 
@@ -40,23 +39,22 @@ class SeatResult(Figures, frozen=True):
     by_count: Sequence[CountResult]
 
 
-class Totals:
-    """The sums of any number of batches."""
+class Totals(Struct, frozen=True):
+    """The sums of any number of batches, by seat. Frozen, so that Ctrl-C cannot catch one half added."""
 
-    def __init__(self, players: int) -> None:
-        self.sums: Record = np.zeros((players, len(COUNTS)), SUMS)
-        self.sessions: Record = np.zeros(players, int)
-        self.ruins: Record = np.zeros(players, int)
+    sums: Record
+    sessions: Record
+    ruins: Record
 
     @property
     def rounds(self) -> int:
         return int(self.sums["rounds"][0].sum())
 
-    def add(self, sums: Record, sessions: Record, ruins: Record) -> None:
-        for name in SUMS.names or ():
-            self.sums[name] += sums[name]
-        self.sessions += sessions
-        self.ruins += ruins
+    def __add__(self, other: "Totals") -> "Totals":
+        sums = self.sums.copy()
+        for name in sums.dtype.names:
+            sums[name] += other.sums[name]
+        return Totals(sums, self.sessions + other.sessions, self.ruins + other.ruins)
 
     def results(self, experiment: Experiment) -> list[SeatResult]:
         has_bankroll = experiment.stakes.bankroll is not None

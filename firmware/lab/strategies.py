@@ -1,5 +1,7 @@
 """Finds the strategy that a name stands for."""
 
+import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,25 +12,30 @@ from firmware.lab.chart_file import read_chart
 from firmware.lab.experiment import STRATEGIES, Strategy
 from firmware.lab.program import read_program
 from firmware.lab.solved import count_charts_for, solution_for
-from firmware.text import quoted, suggestion
+from firmware.text import printable, quoted, suggestion
+
+_PROGRAM = re.compile(r"(.*\.py)(?::(\w*))?", re.IGNORECASE)
 
 
 def find_strategy(name: str, rules: Rules) -> Strategy:
     """`name` is built in, a chart's file, or a Python file with an optional `:ClassName`."""
     if is_built_in(name):
         return built_in(name.lower(), rules)
-    file, _, class_name = name.rpartition(":")
-    if file.lower().endswith(".py"):
-        return Strategy(name, program=read_program(Path(file), class_name))
-    if name.lower().endswith(".py"):
-        return Strategy(name, program=read_program(Path(name), ""))
-    if "." in name or "/" in name:
-        return Strategy(name, (read_chart(Path(name), columns_for(rules)),))
+    # A file's name may hold bytes that are not text, which JSON cannot carry.
+    shown = printable(name)
+    if program := _PROGRAM.fullmatch(name):
+        return Strategy(shown, program=read_program(Path(program[1]), program[2] or ""))
+    if "." in name or "/" in name or os.path.isfile(name):
+        return Strategy(shown, (read_chart(Path(name), columns_for(rules)),))
     raise _unknown(name, " A chart's name ends in .csv, and a program's in .py.")
 
 
 def is_built_in(name: str) -> bool:
     return name.lower() in STRATEGIES
+
+
+def is_program(name: str) -> bool:
+    return bool(_PROGRAM.fullmatch(name))
 
 
 def built_in(name: str, rules: Rules) -> Strategy:

@@ -1,0 +1,170 @@
+"""The options that the lab's commands share, and what they stand for."""
+
+import secrets
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from msgspec.structs import replace
+
+from firmware.config.load import change_rules
+from firmware.config.schema import Config
+from firmware.errors import UsageError
+from firmware.games.blackjack.rules import Rules
+from firmware.lab.experiment import BETTING, STRATEGIES, Stakes
+from firmware.text import parse_cents, quoted, short_dollars, suggestion
+
+MAX_ROUNDS = 10**12
+MAX_SESSION = 10**6
+MAX_BET = 1_000_000
+MAX_BANKROLL = 10**11
+MAX_RAMP = 8
+
+_STAKES = "Betting"
+
+VariantOption = Annotated[
+    str | None,
+    typer.Option("--variant", metavar="NAME", help="Default: the one that the cabinet offers first."),
+]
+RuleOption = Annotated[
+    list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="Change one rule. Repeatable.")
+]
+DecksOption = Annotated[str | None, typer.Option("--decks", metavar="N", help="Short for --rule decks=N.")]
+StrategyOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--strategy",
+        metavar="NAME",
+        help=f"{', '.join(STRATEGIES)}, CHART.csv or FILE.py. Repeatable. Default: basic.",
+    ),
+]
+RoundsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--rounds", metavar="N", help="Such as 5000 or 1e8. Default: 1,000,000; for Python 100,000."
+    ),
+]
+WorkersOption = Annotated[
+    int | None, typer.Option("--workers", metavar="N", min=1, max=256, help="Default: one for each core.")
+]
+CsvOption = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Save the results as CSV.")]
+PlotOption = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Draw a .png, .svg or .pdf.")]
+BettingOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--betting",
+        metavar="NAME",
+        help=f"{', '.join(BETTING)}. Repeatable. Default: flat.",
+        rich_help_panel=_STAKES,
+    ),
+]
+BetOption = Annotated[
+    str | None,
+    typer.Option(
+        "--bet", metavar="DOLLARS", help="The least bet. Default: the table's.", rich_help_panel=_STAKES
+    ),
+]
+MaxBetOption = Annotated[
+    str | None,
+    typer.Option("--max-bet", metavar="DOLLARS", help="Default: the table's.", rich_help_panel=_STAKES),
+]
+BankrollOption = Annotated[
+    str | None,
+    typer.Option(
+        "--bankroll",
+        metavar="DOLLARS",
+        help="Money for a session. Gives the risk of ruin.",
+        rich_help_panel=_STAKES,
+    ),
+]
+SessionOption = Annotated[
+    int,
+    typer.Option(
+        "--session", metavar="N", min=1, max=MAX_SESSION, help="Rounds in a session.", rich_help_panel=_STAKES
+    ),
+]
+RampOption = Annotated[
+    str,
+    typer.Option(
+        "--ramp",
+        metavar="N,N,...",
+        help="Bets at true count +1 or less, +2, and so on.",
+        rich_help_panel=_STAKES,
+    ),
+]
+
+DEFAULT_SESSION = Stakes().session
+DEFAULT_RAMP = ",".join(map(str, Stakes().ramp))
+
+
+def variant_rules(config: Config, name: str | None) -> tuple[str, Rules]:
+    """As the cabinet would deal it, whether or not it is switched on."""
+    variants = config.blackjack.variants
+    name = config.blackjack.variant if name is None else name if name in variants else name.lower()
+    if name not in variants:
+        raise UsageError(f"There is no variant {quoted(name)}. {suggestion(name, variants)}")
+    return name, replace(variants[name], cut_card=0) if config.money.cash else variants[name]
+
+
+def rule_changes(rules: Sequence[str] | None, decks: str | None) -> list[str]:
+    return [*(rules or ()), *([] if decks is None else [f"decks={decks}"])]
+
+
+def table_rules(
+    config: Config, variant: str | None, rules: Sequence[str] | None, decks: str | None
+) -> tuple[str, Rules]:
+    name, base = variant_rules(config, variant)
+    return name, change_rules(base, rule_changes(rules, decks))
+
+
+def betting_names(given: Sequence[str] | None) -> list[str]:
+    for name in given or ():
+        if name.lower() not in BETTING:
+            raise UsageError(f"There is no betting system {quoted(name)}. {suggestion(name, BETTING)}")
+    return [name.lower() for name in given or ("flat",)]
+
+
+def round_count(text: str | None, in_python: bool) -> int:
+    if text is None:
+        return 100_000 if in_python else 1_000_000
+    try:
+        number = Decimal(text.replace(",", ""))
+        if 1 <= number <= MAX_ROUNDS and number % 1 == 0:
+            return int(number)
+    except ArithmeticError:
+        pass
+    raise UsageError(f"--rounds {quoted(text)} will not do. Use a whole number from 1 to {MAX_ROUNDS:,}.")
+
+
+def seed_or_new(seed: int | None) -> int:
+    return secrets.randbelow(10**9) if seed is None else seed
+
+
+def read_stakes(
+    config: Config, bet: str | None, max_bet: str | None, bankroll: str | None, session: int, ramp: str
+) -> Stakes:
+    least = config.blackjack.min_bet if bet is None else _whole_dollars("--bet", bet, 100, MAX_BET)
+    most = max(config.blackjack.max_bet, least)
+    steps = [step.strip() for step in ramp.split(",")]
+    if len(steps) > MAX_RAMP or not all(step.isdecimal() and len(step) < 5 and int(step) for step in steps):
+        raise UsageError(f"--ramp takes up to {MAX_RAMP} multiples of the bet, such as {DEFAULT_RAMP}.")
+    return Stakes(
+        bet=least,
+        max_bet=most if max_bet is None else _whole_dollars("--max-bet", max_bet, least, MAX_BET),
+        bankroll=None if bankroll is None else _whole_dollars("--bankroll", bankroll, least, MAX_BANKROLL),
+        session=session,
+        ramp=tuple(map(int, steps)),
+    )
+
+
+def _whole_dollars(option: str, text: str, least: int, most: int) -> int:
+    try:
+        cents = parse_cents(text)
+    except ValueError as error:
+        raise UsageError(f"{option} {quoted(text)}: {error}") from None
+    if cents % 100 or not least <= cents <= most:
+        span = f"{short_dollars(least)} to {short_dollars(most)}"
+        raise UsageError(f"{option} {quoted(text)} will not do. Use whole dollars from {span}.")
+    return cents

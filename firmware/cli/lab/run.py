@@ -1,0 +1,119 @@
+"""`moes lab run`."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Annotated
+
+import typer
+from msgspec.structs import replace
+
+from firmware.cli.lab import options
+from firmware.cli.options import ConfigOption, JsonOption, SeedOption, SetOption, configure
+from firmware.errors import UsageError
+from firmware.lab.experiment import STRATEGIES, Experiment, Player
+
+
+def run(
+    context: typer.Context,
+    variant: options.VariantOption = None,
+    rule: options.RuleOption = None,
+    decks: options.DecksOption = None,
+    strategy: options.StrategyOption = None,
+    rounds: options.RoundsOption = None,
+    betting: options.BettingOption = None,
+    bet: options.BetOption = None,
+    max_bet: options.MaxBetOption = None,
+    bankroll: options.BankrollOption = None,
+    session: options.SessionOption = options.DEFAULT_SESSION,
+    ramp: options.RampOption = options.DEFAULT_RAMP,
+    by_count: Annotated[bool, typer.Option("--by-count", help="Give results by Hi-Lo true count.")] = False,
+    workers: options.WorkersOption = None,
+    csv: options.CsvOption = None,
+    plot: options.PlotOption = None,
+    config: ConfigOption = None,
+    overrides: SetOption = None,
+    seed: SeedOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Play many rounds of blackjack. Each strategy takes a seat, and all share one shoe."""
+    settings = configure(config, overrides)
+    asks = _is_bare(context) and sys.stdin.isatty() and sys.stderr.isatty()
+    if asks:
+        variants = settings.blackjack
+        variant = _ask(
+            "Variant",
+            list(variants.variants),
+            variants.variant,
+            lambda name: options.variant_rules(settings, name),
+        )
+    variant, rules = options.table_rules(settings, variant, rule, decks)
+    stakes = options.read_stakes(settings, bet, max_bet, bankroll, session, ramp)
+
+    from firmware.lab.crew import local_cores, local_crew
+    from firmware.lab.show import files, reports
+    from firmware.lab.show.progress import play_with_progress
+    from firmware.lab.show.terminal import describe, say, waiting
+    from firmware.lab.strategies import find_strategy, is_program
+
+    files.check_outputs(csv, picture=plot, inputs=strategy)
+    if asks:
+        strategy = [_ask("Strategy", STRATEGIES, "basic", lambda name: find_strategy(name, rules))]
+    count = options.round_count(rounds, any(map(is_program, strategy or ())))
+    seating = _seating(strategy or ["basic"], options.betting_names(betting))
+    with waiting("Solving"):
+        players = tuple(Player(find_strategy(name, rules), system) for name, system in seating)
+    stakes = replace(stakes, session=min(session, count))
+    experiment = Experiment(rules, players, count, options.seed_or_new(seed), stakes, by_count)
+    with local_crew(workers or local_cores(), processes=experiment.has_program) as crew:
+        played = play_with_progress([experiment], crew)
+    seats = played.totals[0].results(experiment)
+    title = describe(variant, rules)
+    if json:
+        files.print_json(
+            {"variant": variant, "rules": rules, **played.facts(experiment.seed), "seats": seats}
+        )
+    else:
+        say(f"{title}\n{played.summary(experiment.seed)}\n")
+        reports.print_results(
+            ["Strategy", "Betting"], [((seat.strategy, seat.betting), seat) for seat in seats]
+        )
+        reports.print_stakes(stakes, seats)
+        for player, seat in zip(players, seats, strict=True):
+            if by_count or player.counts:
+                reports.print_counts(seat)
+    if csv:
+        files.write(csv, files.csv_text([files.result_row(variant, {}, seat) for seat in seats]))
+    if plot:
+        from firmware.lab.show.plots import run_picture
+
+        files.write(plot, run_picture(title, replace(experiment, rounds=played.rounds), seats, plot.suffix))
+
+
+def _seating(strategies: list[str], bettings: list[str]) -> list[tuple[str, str]]:
+    """One strategy or one betting system serves every seat."""
+    seats = max(len(strategies), len(bettings))
+    if not {len(strategies), len(bettings)} <= {1, seats}:
+        raise UsageError("Give one --betting for all the seats, or one for each --strategy.")
+    return list(
+        zip(strategies * (seats // len(strategies)), bettings * (seats // len(bettings)), strict=True)
+    )
+
+
+def _is_bare(context: typer.Context) -> bool:
+    sources = (context.get_parameter_source(name) for name in context.params.keys() - {"config", "overrides"})
+    return all(source and source.name == "DEFAULT" for source in sources)
+
+
+def _ask(what: str, choices: Sequence[str], default: str, check: Callable[[str], object]) -> str:
+    """Takes a number from the list, or any name that `check` accepts."""
+    numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
+    typer.echo("  ".join(f"{number} {choice}" for number, choice in numbered.items()), err=True)
+    while True:
+        answer = str(typer.prompt(what, default, err=True)).strip()
+        answer = numbered.get(answer, answer)
+        try:
+            check(answer)
+        except UsageError as error:
+            typer.echo(error, err=True)
+        else:
+            return answer

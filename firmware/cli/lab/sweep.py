@@ -1,0 +1,89 @@
+"""`moes lab sweep`."""
+
+from typing import Annotated
+
+import typer
+from msgspec.structs import replace
+
+from firmware.cli.lab import options
+from firmware.cli.options import ConfigOption, JsonOption, SeedOption, SetOption, configure
+from firmware.lab.experiment import Experiment, Player
+
+
+def sweep(
+    variant: Annotated[
+        list[str] | None, typer.Option("--variant", metavar="NAME", help="Repeatable.")
+    ] = None,
+    rule: Annotated[
+        list[str] | None,
+        typer.Option("--rule", metavar="KEY=VALUE,...", help="The values to try for one rule. Repeatable."),
+    ] = None,
+    decks: Annotated[
+        list[str] | None, typer.Option("--decks", metavar="N,...", help="Short for --rule decks=N,...")
+    ] = None,
+    strategy: options.StrategyOption = None,
+    rounds: options.RoundsOption = None,
+    betting: options.BettingOption = None,
+    bet: options.BetOption = None,
+    max_bet: options.MaxBetOption = None,
+    bankroll: options.BankrollOption = None,
+    session: options.SessionOption = options.DEFAULT_SESSION,
+    ramp: options.RampOption = options.DEFAULT_RAMP,
+    workers: options.WorkersOption = None,
+    scheduler: Annotated[
+        str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+    ] = None,
+    csv: options.CsvOption = None,
+    plot: options.PlotOption = None,
+    config: ConfigOption = None,
+    overrides: SetOption = None,
+    seed: SeedOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Compare every combination of the variants, rules, strategies and betting systems given."""
+    settings = configure(config, overrides)
+    variants = dict(options.variant_rules(settings, name) for name in variant or [settings.blackjack.variant])
+    changes = options.rule_changes(rule, ",".join(decks) if decks else None)
+    stakes = options.read_stakes(settings, bet, max_bet, bankroll, session, ramp)
+    seed = options.seed_or_new(seed)
+
+    from firmware.lab.crew import cluster_crew, local_cores, local_crew
+    from firmware.lab.show import files, reports
+    from firmware.lab.show.progress import play_with_progress
+    from firmware.lab.show.terminal import progress_bar, say
+    from firmware.lab.strategies import is_program
+    from firmware.lab.sweep import find_strategies, grid
+
+    files.check_outputs(csv, picture=plot, inputs=strategy)
+    setups = grid(variants, changes, strategy or ["basic"], options.betting_names(betting))
+    count = options.round_count(rounds, any(is_program(setup.strategy) for setup in setups))
+    stakes = replace(stakes, session=min(session, count))
+    with (
+        local_crew(workers or local_cores(), processes=True)
+        if scheduler is None
+        else cluster_crew(scheduler) as crew
+    ):
+        with progress_bar() as bar:
+            strategies = list(bar.track(find_strategies(setups, crew), len(setups), description="Solving"))
+        experiments = [
+            Experiment(setup.rules, (Player(found, setup.betting),), count, seed, stakes)
+            for setup, found in zip(setups, strategies, strict=True)
+        ]
+        played = play_with_progress(experiments, crew)
+    results = [totals.results(each)[0] for totals, each in zip(played.totals, experiments, strict=False)]
+    done = list(zip(setups, results, strict=False))
+    rows = [files.result_row(setup.variant, setup.changed_rules, result) for setup, result in done]
+    if json:
+        files.print_json({**played.facts(seed), "results": rows})
+    else:
+        say(f"{played.summary(seed)}\n")
+        headings = ["Variant", *setups[0].changed_rules, "Strategy", "Betting"]
+        reports.print_results(headings, [(setup.names(), result) for setup, result in done])
+        reports.print_stakes(stakes, results)
+    if csv:
+        files.write(csv, files.csv_text(rows))
+    if plot:
+        from firmware.lab.show.plots import sweep_picture
+
+        labels = [setup.label() for setup, _ in done]
+        files.write(plot, sweep_picture(f"{count:,} rounds each", labels, results, plot.suffix))

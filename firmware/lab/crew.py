@@ -1,0 +1,116 @@
+"""Spreads calls over threads, processes or a Dask cluster. Answers come back in the order of the calls."""
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
+from contextlib import contextmanager
+from threading import Thread
+from typing import Any, TypeVar
+
+from firmware.errors import MoesError, UsageError
+from firmware.text import printable, quoted
+
+T = TypeVar("T")
+
+CLUSTER_SECONDS = 10  # to reach the scheduler, and again for a worker to join it
+
+
+class Crew:
+    """Without an executor, the caller does the work itself."""
+
+    def __init__(self, executor: Executor | None = None, size: int = 1) -> None:
+        self._executor, self.size = executor, size
+
+    def map(self, function: Callable[..., T], calls: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+        """Only a few calls are ever in flight, so memory does not grow with their number."""
+        if not self._executor:
+            yield from (function(*arguments) for arguments in calls)
+            return
+        pending: deque[Future[T]] = deque()
+        try:
+            for arguments in calls:
+                pending.append(self._executor.submit(function, *arguments))
+                if len(pending) > 4 * self.size:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()
+
+
+def local_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def local_crew(workers: int, processes: bool) -> Iterator[Crew]:
+    """Threads are enough for the kernel, which releases the GIL. Python code needs processes."""
+    if workers == 1:
+        yield Crew()
+        return
+    executor = (
+        ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+        if processes
+        else ThreadPoolExecutor(workers)
+    )
+    try:
+        yield Crew(executor, workers)
+    except BrokenExecutor:
+        raise MoesError("A worker process died. Run again with --workers 1 to see why.") from None
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Ends without a traceback on Ctrl-C, and does not outlive a parent that was killed."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def cluster_crew(address: str) -> Iterator[Crew]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise UsageError(
+            "--scheduler needs Dask. Install it with: pip install 'moes-cabinet[cluster]'"
+        ) from None
+    try:
+        client = Client(address, timeout=CLUSTER_SECONDS, set_as_default=False)
+    except (ValueError, TypeError):
+        raise UsageError(
+            f"--scheduler {quoted(address)} is not an address such as tcp://HOST:8786."
+        ) from None
+    except OSError:
+        raise MoesError(
+            f"No Dask scheduler answers at {quoted(address)}. Start one: dask scheduler"
+        ) from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CLUSTER_SECONDS)
+        except TimeoutError:
+            raise MoesError("The scheduler has no workers. Start some: dask worker ADDRESS") from None
+        try:
+            yield Crew(client.get_executor(pure=False), sum(client.nthreads().values()))
+        except (OSError, ImportError, RuntimeError, KilledWorker, CancelledError) as error:
+            raise MoesError(
+                f"The cluster failed: {printable(str(error)[:200]) or type(error).__name__}. "
+                "Check that it is still up, and that every machine has this version of moes-cabinet."
+            ) from None

@@ -1,0 +1,65 @@
+"""Results as JSON and CSV."""
+
+import csv
+import io
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+
+from firmware.errors import MoesError, UsageError
+from firmware.text import printable
+
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def print_json(result: object) -> None:
+    print(msgspec.json.format(msgspec.json.encode(result)).decode())
+
+
+def result_row(
+    variant: str, changed_rules: Mapping[str, object], result: msgspec.Struct
+) -> dict[str, object]:
+    fields = msgspec.structs.asdict(result)
+    names = {name: fields.pop(name) for name in ("strategy", "betting")}
+    return {"variant": variant, **changed_rules, **names, **fields}
+
+
+def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
+    """Leaves out values that are lists or tables."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    names = [name for name, value in rows[0].items() if not isinstance(value, list | tuple | dict)]
+    writer.writerows([names, *([_inert(row[name]) for name in names] for row in rows)])
+    return text.getvalue()
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run a name that starts like a formula."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+
+
+def check_outputs(
+    *paths: Path | None, picture: Path | None = None, inputs: Sequence[str] | None = None
+) -> None:
+    """Finds the usual mistakes before the work is done rather than after."""
+    if picture and picture.suffix.lower() not in PICTURE_SUFFIXES:
+        raise UsageError(f"--plot takes a name that ends in {' or '.join(PICTURE_SUFFIXES)}.")
+    for path in filter(None, (*paths, picture)):
+        if os.path.isdir(path) or not os.path.isdir(path.parent):
+            raise UsageError(f"Cannot write {printable(str(path))}. Name a file in a folder that exists.")
+        if os.path.realpath(path) in map(os.path.realpath, inputs or ()):
+            raise UsageError(f"{printable(str(path))} is a strategy. Save the results under another name.")
+
+
+def write(path: Path, content: str | bytes) -> None:
+    try:
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        raise MoesError(
+            f"Cannot write {printable(str(path))}: {error.strerror}. Try another place."
+        ) from None

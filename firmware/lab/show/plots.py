@@ -1,0 +1,115 @@
+"""Pictures: strategies compared, bankroll paths, and the edge by true count."""
+
+import io
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MultipleLocator
+
+from firmware.lab.experiment import Experiment
+from firmware.lab.results import SeatResult
+from firmware.lab.simulate import session_paths
+from firmware.text import plural, printable, short_dollars
+
+PATHS = 30
+# Okabe and Ito's colours, which stay distinct to colour-blind eyes.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
+_STYLE = {
+    "text.parse_math": False,  # dollar signs and users' file names are plain text
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e8e8e8",
+}
+_ROW_INCHES = 0.28
+_LONGEST_LABEL = 70
+
+
+@rc_context(_STYLE)  # type: ignore[arg-type]
+def run_picture(title: str, experiment: Experiment, results: Sequence[SeatResult], suffix: str) -> bytes:
+    labels = [f"{result.strategy}, {result.betting}" for result in results]
+    colours = _COLOURS[: len(results)]
+    across = len(results) if len(results) <= 3 else (len(results) + 1) // 2
+    down = -(-len(results) // across)
+    heights = [1 + _ROW_INCHES * len(results), 2.8 * down, *[2.8] * experiment.keeps_count]
+    figure = Figure(figsize=(10, 0.5 + sum(heights)), layout="constrained")
+    figure.suptitle(title, fontweight="bold")
+    parts = figure.subfigures(len(heights), 1, height_ratios=heights, squeeze=False)[:, 0]
+    _draw_edges(parts[0].subplots(), labels, results, colours)
+    panels = list(parts[1].subplots(down, across, sharey=True, squeeze=False).flat)
+    _draw_paths(panels[: len(results)], experiment, labels)
+    for unused in panels[len(results) :]:
+        unused.remove()
+    if experiment.keeps_count:
+        _draw_counts(parts[2].subplots(), labels, results)
+    return _saved(figure, suffix)
+
+
+@rc_context(_STYLE)  # type: ignore[arg-type]
+def sweep_picture(title: str, labels: Sequence[str], results: Sequence[SeatResult], suffix: str) -> bytes:
+    figure = Figure(figsize=(10, 1.5 + _ROW_INCHES * len(results)), layout="constrained")
+    figure.suptitle(title, fontweight="bold")
+    kinds = list(dict.fromkeys((result.strategy, result.betting) for result in results))
+    colours = [_COLOURS[kinds.index((each.strategy, each.betting)) % len(_COLOURS)] for each in results]
+    _draw_edges(figure.subplots(), labels, results, colours)
+    return _saved(figure, suffix)
+
+
+def _draw_edges(
+    axes: Axes, labels: Sequence[str], results: Sequence[SeatResult], colours: Sequence[str]
+) -> None:
+    edges = [result.house_edge_percent for result in results]
+    margins = [result.margin_95_percent for result in results]
+    bars = axes.barh(range(len(results)), edges, 0.65, xerr=margins, color=colours, capsize=3)
+    axes.bar_label(bars, [f"{edge:.2f}%" for edge in edges], padding=4)
+    axes.set_yticks(range(len(results)), list(map(_short, labels)))
+    axes.set_ylim(len(results) - 0.5, -0.5)
+    axes.use_sticky_edges = False
+    axes.margins(x=0.1)
+    axes.axvline(0, color="black", linewidth=0.8)
+    axes.grid(False, axis="y")
+    axes.set_title("House edge in percent, with its 95% interval")
+
+
+def _draw_paths(panels: Sequence[Axes], experiment: Experiment, labels: Sequence[str]) -> None:
+    bankroll = experiment.stakes.bankroll or 0
+    sessions = list(session_paths(experiment, PATHS))
+    for seat, (axes, label, colour) in enumerate(zip(panels, labels, _COLOURS, strict=False)):
+        for rounds, nets in sessions:
+            axes.plot(rounds, (bankroll + nets[seat]) / 100, color=colour, alpha=0.45, linewidth=0.8)
+        axes.axhline(bankroll / 100, color="black", linewidth=0.8)
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda amount, _: short_dollars(round(100 * amount))))
+        axes.set_title(_short(label))
+        axes.set_xlabel("Round")
+    panels[0].set_ylabel(f"{'Bankroll' if bankroll else 'Money won'} in {plural(len(sessions), 'session')}")
+
+
+def _draw_counts(axes: Axes, labels: Sequence[str], results: Sequence[SeatResult]) -> None:
+    for label, result, colour in zip(labels, results, _COLOURS, strict=False):
+        rows = [(row.true_count, -row.house_edge_percent, row.margin_95_percent) for row in result.by_count]
+        counts, edges, margins = np.array(rows).T
+        axes.errorbar(counts, edges, margins, color=colour, marker="o", markersize=4, label=_short(label))
+    axes.axhline(0, color="black", linewidth=0.8)
+    axes.xaxis.set_major_locator(MultipleLocator(1))
+    axes.set_title("Player's edge in percent")
+    axes.set_xlabel("Hi-Lo true count before the deal")
+    axes.legend(frameon=False)
+
+
+def _short(label: str) -> str:
+    label = printable(label)
+    return label if len(label) <= _LONGEST_LABEL else f"…{label[-_LONGEST_LABEL:]}"
+
+
+def _saved(figure: Figure, suffix: str) -> bytes:
+    picture = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):  # about letters that the font lacks
+        figure.savefig(picture, format=suffix.lower().removeprefix("."), dpi=100)
+    return picture.getvalue()

@@ -1,0 +1,74 @@
+"""The owner's odds sheet in words."""
+
+from firmware.games.tenzi.dice import NAMES
+from firmware.lab.par import BLACKJACK_ROUNDS, Odds, Pace, Sheet
+from firmware.lab.show.terminal import print_table, say
+from firmware.text import dollars, short_dollars
+
+
+def print_sheet(sheet: Sheet, pace: Pace) -> None:
+    games = [
+        ("Slots", sheet.slots.enabled, sheet.slots),
+        *((NAMES[size], sheet.tenzi.enabled, odds) for size, odds in sheet.tenzi.staked.items()),
+        *((name, sheet.blackjack_enabled, odds) for name, odds in sheet.blackjack.items()),
+    ]
+    say(f"Odds sheet, for {'cash' if sheet.cash else 'tokens'}\n")
+    print_table(
+        ["Game", "Stake", "Return", "Hit rate", "Volatility", "Take an hour", "Fit for cash"],
+        ([name + " (off)" * (not enabled), *_cells(odds)] for name, enabled, odds in games),
+    )
+    say(
+        "\nThe hit rate is how often money comes back."
+        "\nVolatility is the standard deviation of a round, in stakes."
+        f"\nAn hour is {pace.spins:,} spins, {pace.throws:,} throws or {pace.hands:,} hands."
+    )
+    if sheet.blackjack:
+        say(
+            "Blackjack's return is for the best chart off a fresh shoe. Its hit rate (wins and pushes) and "
+            f"volatility\ncome from {BLACKJACK_ROUNDS:,} simulated rounds. Everything else is exact."
+        )
+    unfit = [name for name, enabled, odds in games if enabled and not odds.fit_for_cash]
+    if sheet.cash and unfit:
+        say(f"\nThe cabinet will not start for cash until these are changed or off: {', '.join(unfit)}.")
+    _print_tenzi(sheet)
+    _print_wanted_slots(sheet)
+
+
+def _cells(odds: Odds) -> list[str]:
+    return [
+        short_dollars(odds.stake_cents),
+        f"{odds.return_percent:.4f}%",
+        f"{odds.hit_rate_percent:.1f}%",
+        f"{odds.volatility:.2f}",
+        dollars(odds.take_per_hour_cents),
+        "yes" if odds.fit_for_cash else "NO",
+    ]
+
+
+def _print_tenzi(sheet: Sheet) -> None:
+    say()
+    print_table(
+        ["Game", "Back for each $1, by throws", "Mean throws"],
+        (
+            [
+                NAMES[size],
+                ", ".join(f"{dollars(prize.pays)} within {prize.most_throws}" for prize in prizes),
+                f"{sheet.tenzi.mean_rolls[size]:.6f}",
+            ]
+            for size, prizes in sheet.tenzi.prizes.items()
+        ),
+        names=2,
+    )
+
+
+def _print_wanted_slots(sheet: Sheet) -> None:
+    now, wanted = sheet.slots, sheet.wanted_slots
+    say(f"\nA triple wins {dollars(now.triple_cents)} on the slots, and a pair {dollars(now.pair_cents)}.")
+    if not wanted:
+        say(
+            f"No paytable returns as little as {sheet.wanted_return_percent:g}%, since every pair gives "
+            "the stake back. Raise slots.symbols."
+        )
+        return
+    say(f"For a return of {sheet.wanted_return_percent:g}% ({wanted.return_percent:.4f}% exactly), set:\n")
+    say(f"  [slots]\n  triple = {wanted.triple_cents / 100:.2f}\n  pair = {wanted.pair_cents / 100:.2f}")

@@ -1,0 +1,81 @@
+"""Plays experiments in batches. Each batch has its own seed, so it does not matter who plays it, or when."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+
+import msgspec
+import numpy as np
+
+from firmware.lab.crew import Crew
+from firmware.lab.experiment import Experiment
+from firmware.lab.kernel.game import Casino, KernelGame
+from firmware.lab.kernel.layout import Record
+from firmware.lab.reference import ReferenceGame
+from firmware.lab.results import Totals
+
+Game = KernelGame | ReferenceGame
+
+# Changing these changes what a seed deals.
+KERNEL_BATCH = 500_000
+REFERENCE_BATCH = 5_000
+
+_PATH_POINTS = 250
+
+
+def warm_up(experiment: Experiment, crew: Crew) -> None:
+    """Builds tables and loads machine code, so that a clock started now times only play."""
+    call = (msgspec.json.encode(experiment), 0, 1)
+    _play_batch(*call)
+    for _ in crew.map(_play_batch, [call] * crew.size):
+        pass
+
+
+def play(experiments: Sequence[Experiment], crew: Crew) -> Iterator[tuple[int, Totals]]:
+    """After each batch, yields an experiment's place and its totals so far."""
+    encoded = list(map(msgspec.json.encode, experiments))
+    calls = ((encoded[place], batch, rounds) for place, batch, rounds in _batches(experiments))
+    totals: dict[int, Totals] = {}
+    for (place, _, _), more in zip(_batches(experiments), crew.map(_play_batch, calls), strict=True):
+        totals[place] = totals[place] + more if place in totals else more
+        yield place, totals[place]
+
+
+def session_paths(experiment: Experiment, most: int) -> Iterator[tuple[list[int], Record]]:
+    """Plays the first sessions again. Gives rounds into each, and every seat's net cents by then."""
+    session, bankroll = min(experiment.stakes.session, experiment.rounds), experiment.stakes.bankroll
+    marks = sorted({session * point // _PATH_POINTS for point in range(_PATH_POINTS + 1)})
+    new_game = _game_maker(msgspec.json.encode(experiment))
+    for _, batch, rounds in _batches([experiment]):
+        game = new_game(batch)
+        for _ in range(rounds // session):
+            before, ruins = game.sums["net"].sum(axis=1), game.seats["ruins"].copy()
+            nets = []
+            for step in np.diff(marks, prepend=0).tolist():
+                game.play(step)
+                ruined = game.seats["ruins"] + game.seats["ruined"] > ruins
+                nets.append(np.where(ruined, -(bankroll or 0), game.sums["net"].sum(axis=1) - before))
+            yield marks, np.array(nets).T
+            if not (most := most - 1):
+                return
+
+
+def _batches(experiments: Sequence[Experiment]) -> Iterator[tuple[int, int, int]]:
+    """The experiment's place, the batch's number, and its rounds. No session straddles two batches."""
+    for place, experiment in enumerate(experiments):
+        session = experiment.stakes.session
+        size = max((REFERENCE_BATCH if experiment.has_program else KERNEL_BATCH) // session, 1) * session
+        for batch, start in enumerate(range(0, experiment.rounds, size)):
+            yield place, batch, min(size, experiment.rounds - start)
+
+
+def _play_batch(encoded: bytes, batch: int, rounds: int) -> Totals:
+    game = _game_maker(encoded)(batch)
+    game.play(rounds)
+    return Totals(game.sums, game.seats["sessions"], game.seats["ruins"])
+
+
+@lru_cache(maxsize=4)
+def _game_maker(encoded: bytes) -> Callable[[int], Game]:
+    experiment = msgspec.json.decode(encoded, type=Experiment)
+    new_game = partial(ReferenceGame, experiment) if experiment.has_program else Casino(experiment).new_game
+    return lambda batch: new_game(np.random.SeedSequence(experiment.seed, spawn_key=(batch,)))
