@@ -71,18 +71,14 @@ def read_text(path: Path, max_bytes: int) -> str:
         with path.open("rb") as stream:
             return read_stream(stream, str(path), max_bytes)
     except OSError as error:
-        raise UsageError(
-            f"Cannot read {path}: {error.strerror}. Check the name and who may read it."
-        ) from None
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check the name and who may read it.") from None
 
 
 def read_stream(stream: BinaryIO, name: str, max_bytes: int) -> str:
     """Decodes a file however an editor or spreadsheet saved it, with `\\n` line ends."""
     raw = stream.read(max_bytes + 1)
     if len(raw) > max_bytes:
-        raise UsageError(
-            f"{name} is larger than the limit of {max_bytes // 1024:,} KiB. Is it the right file?"
-        )
+        raise UsageError(f"{name} is larger than the limit of {max_bytes // 1024:,} KiB. Is it the right file?")
     try:
         text = raw.decode(_encoding(raw))
     except UnicodeDecodeError:

@@ -4,9 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-Amount = Annotated[
-    int, Meta(ge=0, le=100_000_000, extra={"dollars": True})
-]  # dollars in the file, cents here
+Amount = Annotated[int, Meta(ge=0, le=100_000_000, extra={"dollars": True})]  # dollars in the file, cents here
 
 Pin = Annotated[int, Meta(ge=0, le=27)]
 SixPins = Annotated[tuple[Pin, ...], Meta(min_length=6, max_length=6)]

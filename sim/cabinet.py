@@ -17,7 +17,7 @@ HOPPER_FAULTS = ("jam", "empty", "reset", "cut", "overrun")
 
 
 class PowerCut(BaseException):
-    """Raised from wherever the power fails. It is no Exception, so that no firmware can catch it and go on."""
+    """Raised wherever the power fails. It is no Exception, so that no firmware can catch it and go on."""
 
 
 def cut_power() -> None:
@@ -39,9 +39,7 @@ class VirtualCabinet:
         self.bowl = Bowl(settings.sim.hopper_coins)
         self.acceptor = self._fit_acceptor()
         self.hopper = self._fit_hopper()
-        on_bus = [
-            device for device in (self.acceptor, self.hopper) if isinstance(device, VirtualCctalkDevice)
-        ]
+        on_bus = [device for device in (self.acceptor, self.hopper) if isinstance(device, VirtualCctalkDevice)]
         self.wire = VirtualWire(self.clock, on_bus, echo=settings.cctalk.echo is not False)
         self.coins_taken = self.coins_returned = 0
 

@@ -20,9 +20,7 @@ class VirtualMax7219Chain:
     def transfer(self, data: bytes) -> None:
         """Shifts the bytes in, then latches as chip select rises."""
         self._shifting = (self._shifting + data)[-len(self._shifting) :]
-        for registers, address, value in zip(
-            self.registers, self._shifting[::2], self._shifting[1::2], strict=True
-        ):
+        for registers, address, value in zip(self.registers, self._shifting[::2], self._shifting[1::2], strict=True):
             registers[address & 0x0F] = value
 
     def brightness(self, position: int) -> int:

@@ -12,9 +12,7 @@ CUBE_REVERSES_AFTER = 1.5
 
 
 class VirtualMotorHopper:
-    def __init__(
-        self, model: str, bowl: Bowl, clock: VirtualClock, motor: VirtualPin, sensor: Contact
-    ) -> None:
+    def __init__(self, model: str, bowl: Bowl, clock: VirtualClock, motor: VirtualPin, sensor: Contact) -> None:
         self._bowl, self._motor = bowl, motor
         self.sensor = sensor
         self._gives_false_pulse = model == "cube"

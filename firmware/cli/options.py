@@ -1,5 +1,6 @@
 """The options that the commands share."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +11,7 @@ from firmware.config.schema import Config
 
 ConfigOption = Annotated[
     Path | None,
-    typer.Option(
-        "--config", metavar="FILE", help="Settings. Default: ./config.toml, then /etc/moes/config.toml."
-    ),
+    typer.Option("--config", metavar="FILE", help="Settings. Default: ./config.toml, then /etc/moes/config.toml."),
 ]
 SetOption = Annotated[
     list[str] | None,
@@ -24,6 +23,29 @@ SeedOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
+SERVICE_BOOKS = Path("/var/lib/moes")
+
 
 def configure(path: Path | None, overrides: list[str] | None) -> Config:
     return load_config(find_config(path), overrides or ())
+
+
+def configure_for_play(path: Path | None, overrides: list[str] | None) -> Config:
+    """Also refuses cash settings under which a game would not return less than it takes."""
+    from firmware.controller.start import check_returns
+    from firmware.lab.client import LabClient
+
+    config = configure(path, overrides)
+    with closing(LabClient(patient=True)) as lab:
+        check_returns(config, lab)
+    return config
+
+
+def simulated_books() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("moes") / "simulator"
+
+
+def real_books() -> Path:
+    return SERVICE_BOOKS if SERVICE_BOOKS.exists() else simulated_books().with_name("cabinet")

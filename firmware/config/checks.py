@@ -21,9 +21,7 @@ def check(config: Config) -> None:
         cure = suggestion(blackjack.variant, blackjack.variants)
         raise SettingError("blackjack.variant", f"there is no variant {quoted(blackjack.variant)}. {cure}")
     if blackjack.enabled and not config.blackjack_tables():
-        raise SettingError(
-            "blackjack.enabled", "every variant is switched off. Enable one, or set this to false."
-        )
+        raise SettingError("blackjack.enabled", "every variant is switched off. Enable one, or set this to false.")
     acceptor, hopper = config.acceptor, config.hopper
     if acceptor.driver == hopper.driver == "cctalk" and acceptor.address == hopper.address:
         raise SettingError("hopper.address", "the acceptor has the same address. Hoppers usually have 3.")
@@ -41,9 +39,7 @@ def _check_order(config: Config) -> None:
     ):
         settings = getattr(config, section)
         if getattr(settings, smaller) > getattr(settings, larger):
-            raise SettingError(
-                f"{section}.{smaller}", f"it is more than {section}.{larger}. Change one of them."
-            )
+            raise SettingError(f"{section}.{smaller}", f"it is more than {section}.{larger}. Change one of them.")
 
 
 def _check_pins(config: Config) -> None:
@@ -56,13 +52,9 @@ def _check_pins(config: Config) -> None:
     users = dict.fromkeys(_SPI_PINS, "the LED reels' SPI bus") if config.leds.driver != "none" else {}
     for key, pin in config.pins_in_use():
         if pin in users:
-            raise SettingError(
-                key, f"GPIO {pin} is already used by {users[pin]}. Give one of them another pin."
-            )
+            raise SettingError(key, f"GPIO {pin} is already used by {users[pin]}. Give one of them another pin.")
         if pin in (2, 3) and _active_high_input(config, key):
-            raise SettingError(
-                key, f"GPIO {pin} has a fixed pull-up, so it cannot idle low. Use another pin."
-            )
+            raise SettingError(key, f"GPIO {pin} has a fixed pull-up, so it cannot idle low. Use another pin.")
         users[pin] = key
 
 

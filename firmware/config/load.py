@@ -81,9 +81,7 @@ def _parse(text: str, path: Path) -> Table:
         cure = 'Write each setting once, as key = value, with words in "quotes" and a dot for decimals.'
         raise UsageError(f"{path}: {printable(str(error)[:200])}.{line} {cure}") from None
     except (RecursionError, ValueError):
-        raise UsageError(
-            f"{path}: a value is far too long or too deeply nested. Is it the right file?"
-        ) from None
+        raise UsageError(f"{path}: a value is far too long or too deeply nested. Is it the right file?") from None
 
 
 def _retyped(text: str) -> str:

@@ -37,9 +37,7 @@ def _read(raw: Any, kind: kinds.Type, key: str) -> Any:
     if isinstance(kind, kinds.StructType | kinds.DictType):
         if not isinstance(raw, Mapping):
             raise SettingError(key, f"this is a section, not a value. Start it with a line [{key}].")
-        return (
-            _read_struct(raw, kind, key) if isinstance(kind, kinds.StructType) else _read_dict(raw, kind, key)
-        )
+        return _read_struct(raw, kind, key) if isinstance(kind, kinds.StructType) else _read_dict(raw, kind, key)
     if isinstance(kind, kinds.TupleType | kinds.VarTupleType):
         return _read_list(raw, kind, key)
     try:
@@ -69,15 +67,11 @@ def _read_struct(raw: Mapping[str, Any], kind: kinds.StructType, key: str) -> An
 def _read_dict(raw: Mapping[str, Any], kind: kinds.DictType, key: str) -> dict[Any, Any]:
     if kind.max_length is not None and len(raw) > kind.max_length:
         raise SettingError(key, f"there are {len(raw)} entries. Keep at most {kind.max_length}.")
-    return {
-        _read(name, kind.key_type, key): _read(raw[name], kind.value_type, f"{key}.{name}") for name in raw
-    }
+    return {_read(name, kind.key_type, key): _read(raw[name], kind.value_type, f"{key}.{name}") for name in raw}
 
 
 def _read_list(raw: Any, kind: kinds.TupleType | kinds.VarTupleType, key: str) -> tuple[Any, ...]:
-    items = (
-        kind.item_types if isinstance(kind, kinds.TupleType) else (kind.item_type,) * (kind.min_length or 0)
-    )
+    items = kind.item_types if isinstance(kind, kinds.TupleType) else (kind.item_type,) * (kind.min_length or 0)
     if not isinstance(raw, list) or len(raw) != len(items):
         raise SettingError(key, f"use {len(items)} values in square brackets, with commas between them.")
     return tuple(_read(each, item, key) for each, item in zip(raw, items, strict=True))

@@ -44,6 +44,10 @@ class Trial(Struct, frozen=True):
 
 class Advisor(Protocol):
     @property
+    def version(self) -> int:
+        """Rises whenever a new answer has arrived."""
+
+    @property
     def strategies(self) -> Sequence[str]:
         """The names that a trial takes."""
 

@@ -86,6 +86,7 @@ class View(Struct, frozen=True):
     outcome: Outcome | None = None
     cue: Cue | None = None
     volume: int = 0  # 0 to 10
+    question: tuple[str, ...] = ()  # how to answer the open prompt from a keyboard; empty when there is none
 
     @property
     def options(self) -> list[str]:

@@ -49,9 +49,7 @@ class Max7219Reels:
     def _send_rows(self) -> None:
         settings = self._settings
         frame = self._frame.ljust(8 * settings.modules, b"\0")
-        pictures = [
-            orient(frame[at : at + 8], settings.mirror, settings.rotate) for at in range(0, len(frame), 8)
-        ]
+        pictures = [orient(frame[at : at + 8], settings.mirror, settings.rotate) for at in range(0, len(frame), 8)]
         if settings.reverse:
             pictures.reverse()
         for register, row in enumerate(zip(*pictures, strict=True), 1):

@@ -36,12 +36,8 @@ class MotorHopper:
         if unfinished:
             self._last_ticket = unfinished.number
             unseen = max(0, unfinished.coins - unfinished.paid)
-            self._doubt(
-                unseen or 1, "The cabinet stopped during a payout, and a motor hopper keeps no count."
-            )
-            self._emit(
-                CoinsOut(unfinished.number, unfinished.paid, True, Fault.HOPPER_COUNT if unseen else None)
-            )
+            self._doubt(unseen or 1, "The cabinet stopped during a payout, and a motor hopper keeps no count.")
+            self._emit(CoinsOut(unfinished.number, unfinished.paid, True, Fault.HOPPER_COUNT if unseen else None))
 
     def prepare(self) -> None:
         self._emit(HopperReady(HopperMark()))
@@ -57,7 +53,8 @@ class MotorHopper:
 
     def stop(self) -> None:
         with self._sensor.lock:
-            self._halt(None)
+            if not self._stopped:
+                self._halt(None)
 
     def _on_edge(self, active: bool, _elapsed: float) -> None:
         # The next coin is already moving, so the motor stops at the last coin's leading edge.

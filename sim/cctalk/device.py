@@ -54,9 +54,7 @@ class VirtualCctalkDevice:
         while len(self._heard) >= 5 and len(self._heard) >= (size := 5 + self._heard[1]):
             frame, self._heard = self._heard[:size], self._heard[size:]
             command = frame[3]
-            understood = (
-                frame[0] == self._address and command in self.handlers and command not in self.ignored
-            )
+            understood = frame[0] == self._address and command in self.handlers and command not in self.ignored
             if understood and self._is_intact(frame):
                 replies.append((command, self._reply(self.handlers[command](frame[4:-1]))))
         return replies

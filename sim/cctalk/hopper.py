@@ -1,5 +1,6 @@
 """A ccTalk hopper, in three makers' habits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sim.bowl import COIN_SECONDS, Bowl
@@ -32,6 +33,7 @@ class VirtualCctalkHopper(VirtualCctalkDevice):
         super().__init__(clock, address, crc, "Payout", model)
         self._habits, self._bowl = MODELS.get(model, MODELS["sch2"]), bowl
         self.total = self._remaining = self._paid = self._unpaid = 0
+        self.on_total: Callable[[int], None] | None = None  # lets the total outlast the simulator's process
         self.keeps_total = True  # the makers of the Flow and the Alberici do not say
         self.handlers |= {
             163: self._on_flags,
@@ -68,11 +70,11 @@ class VirtualCctalkHopper(VirtualCctalkDevice):
         if self._bowl.eject():
             self.total = (self.total + 1) % 2**24
             self._paid += 1
+            if self.on_total:
+                self.on_total(self.total)
 
     def _on_flags(self, _data: bytes) -> bytes:
-        return (self.flags | (0 if self._enabled else DISABLED)).to_bytes(3, "little")[
-            : self._habits.flag_bytes
-        ]
+        return (self.flags | (0 if self._enabled else DISABLED)).to_bytes(3, "little")[: self._habits.flag_bytes]
 
     def _on_enable(self, data: bytes) -> bytes:
         self._enabled = data == b"\xa5"
@@ -87,9 +89,7 @@ class VirtualCctalkHopper(VirtualCctalkDevice):
         prefix_ok = data[:-1] == self.serial.to_bytes(3, "little") if habits.takes_serial else len(data) == 9
         key_ok, self._key_requested = self._key_requested or not habits.needs_key_request, False
         latched = self.flags & ~(TIMEOUT | POWERED_UP) & (1 << 8 * habits.flag_bytes) - 1
-        accepted = (
-            prefix_ok and key_ok and self._enabled and not latched and not self.running and data[-1] > 0
-        )
+        accepted = prefix_ok and key_ok and self._enabled and not latched and not self.running and data[-1] > 0
         if accepted or habits.counts_refusals:
             self._counter = next_event(self._counter)
         if not accepted:

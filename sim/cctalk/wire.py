@@ -82,8 +82,6 @@ class VirtualWire:
                 if command in self._dropped:
                     self._dropped.remove(command)
                 else:
-                    self._clock.call_later(
-                        THINK_SECONDS + len(reply) * BYTE_SECONDS, partial(self.to_host, reply)
-                    )
+                    self._clock.call_later(THINK_SECONDS + len(reply) * BYTE_SECONDS, partial(self.to_host, reply))
         if self.on_request:
             self.on_request(request)

@@ -43,9 +43,7 @@ class CctalkAcceptor:
     def __init__(self, settings: AcceptorSettings, bus: Bus, clock: Clock, emit: Emit) -> None:
         self._bus, self._clock, self._emit = bus, clock, emit
         self._address = settings.address
-        self._wanted = sum(
-            1 << channel - 1 for channel in CHANNELS if settings.channel_values.get(channel) != 0
-        )
+        self._wanted = sum(1 << channel - 1 for channel in CHANNELS if settings.channel_values.get(channel) != 0)
         self._link = Link(Fault.ACCEPTOR_LINK, clock, emit)
         self._mark: AcceptorMark | None = None
         self._stored: AcceptorMark | None = None
@@ -96,19 +94,13 @@ class CctalkAcceptor:
     def _report(self, news: News, mark: AcceptorMark) -> None:
         if news.was_reset:
             self._start_afresh()
-            self._emit(
-                Doubt("acceptor", 1, "The acceptor restarted: a coin falling just then is not credited.")
-            )
+            self._emit(Doubt("acceptor", 1, "The acceptor restarted: a coin falling just then is not credited."))
         if news.lost:
-            self._emit(
-                Doubt("acceptor", news.lost, "Events were pushed out of the acceptor's buffer unread.")
-            )
+            self._emit(Doubt("acceptor", news.lost, "Events were pushed out of the acceptor's buffer unread."))
         for code in (code for channel, code in news.events if channel == 0 and code):
             log.info("The acceptor reports error %d", code)
             if code in COIN_MAY_BE_KEPT:
-                self._emit(
-                    Doubt("acceptor", 1, f"The acceptor may have kept a coin unread (its error {code}).")
-                )
+                self._emit(Doubt("acceptor", 1, f"The acceptor may have kept a coin unread (its error {code})."))
             elif code in MECHANISM_STUCK:
                 # It never says when the trouble is over, so that is left to the attendant.
                 self._emit(FaultChanged(Fault.ACCEPTOR_JAM, True))
@@ -121,9 +113,7 @@ class CctalkAcceptor:
         mask = self._wanted if self._welcome and self._baseline_stored else 0
         if mask == self._mask_sent and self._clock.now() < self._resend_at:
             return True
-        if (
-            yield from self._bus.ask(self._address, Command.ACCEPT_CHANNELS, mask.to_bytes(2, "little"))
-        ) is None:
+        if (yield from self._bus.ask(self._address, Command.ACCEPT_CHANNELS, mask.to_bytes(2, "little"))) is None:
             return False
         self._mask_sent, self._resend_at = mask, self._clock.now() + RESEND_SECONDS
         # Some models lack the master switch, so it is only ever turned on, and the mask does the blocking.

@@ -38,9 +38,7 @@ class BadFrameError(Exception):
     pass
 
 
-def encode(
-    destination: int, header: int, data: bytes = b"", *, crc: bool = False, source: int = HOST
-) -> bytes:
+def encode(destination: int, header: int, data: bytes = b"", *, crc: bool = False, source: int = HOST) -> bytes:
     if crc:
         high, low = divmod(crc_hqx(bytes([destination, len(data), header]) + data, 0), 256)
         return bytes([destination, len(data), low, header]) + data + bytes([high])

@@ -79,9 +79,7 @@ class CctalkHopper:
             yield from self._bus.ask(self._settings.address, Command.CIPHER_KEY, sizes=(8,), tries=1)
             prefix = bytes(8)
         if not self._stopping:
-            yield from self._bus.exchange(
-                self._settings.address, Command.DISPENSE, prefix + bytes([ticket.coins])
-            )
+            yield from self._bus.exchange(self._settings.address, Command.DISPENSE, prefix + bytes([ticket.coins]))
         yield from self._follow(ticket)
 
     def _follow(self, ticket: Ticket) -> Task[None]:

@@ -1,0 +1,11 @@
+"""Each game's flow: its settings, its states, and what its screens say."""
+
+from typing import Any
+
+from firmware.controller.flows.blackjack import Blackjack
+from firmware.controller.flows.slots import Slots
+from firmware.controller.flows.strategy_lab import StrategyLab
+from firmware.controller.flows.tenzi import Tenzi
+from firmware.controller.game import Game
+
+GAMES: tuple[type[Game[Any]], ...] = (Slots, Tenzi, Blackjack, StrategyLab)

@@ -1,0 +1,228 @@
+"""Blackjack on the cabinet."""
+
+from collections.abc import Mapping
+from functools import cached_property, partial
+
+from msgspec import Struct, field
+
+from firmware.controller.advisor import Advisor
+from firmware.controller.context import Context, Settlement
+from firmware.controller.flows import blackjack_words as words
+from firmware.controller.flows.blackjack_coach import Scorecard
+from firmware.controller.flows.blackjack_table import Before, lay_out
+from firmware.controller.game import Game, Setting, net_sentence
+from firmware.controller.machine import Transition
+from firmware.controller.questions import Choice, Number
+from firmware.controller.states import RESULT
+from firmware.controller.view import Page
+from firmware.games.blackjack.cards import Card, is_natural, parse
+from firmware.games.blackjack.engine import Hand, Move, Phase, Round, Seat, deal
+from firmware.games.blackjack.rules import Rules
+from firmware.games.blackjack.shoe import Shoe
+from firmware.text import dollars, short_dollars
+
+INSURANCE, PLAYING = "blackjack.insurance", "blackjack.playing"
+STATES = {Phase.INSURANCE: INSURANCE, Phase.PLAYING: PLAYING, Phase.OVER: RESULT}
+# Button 4 is Leave, here as everywhere.
+BUTTONS = {
+    INSURANCE: {Move.INSURE: 1, Move.DECLINE: 2},
+    PLAYING: {Move.HIT: 1, Move.STAND: 2, Move.DOUBLE: 3, Move.SPLIT: 5, Move.SURRENDER: 6},
+}
+
+
+class BlackjackMemory(Struct):
+    variant: str = ""
+    shoe: Shoe | None = None
+    round: Round | None = None
+    just_shuffled: bool = False
+    scorecard: Scorecard = field(default_factory=Scorecard)
+
+
+def variant_setting(context: Context) -> Setting:
+    tables, preferred = context.config.blackjack_tables(), context.config.blackjack.variant
+
+    def describe(name: str) -> tuple[str, ...]:
+        return *words.describe(tables[name]), words.house_edge(tables[name], context.advisor)
+
+    default = preferred if preferred in tables else next(iter(tables), preferred)
+    return Setting("variant", "Table", Choice("Table", tuple(tables), describe), default)
+
+
+class Blackjack(Game[BlackjackMemory]):
+    id = "blackjack"
+    title = "Blackjack"
+    summary = "Beat the dealer to 21, with a coach."
+    memory_type = BlackjackMemory
+    phases = (INSURANCE, PLAYING)
+
+    _before: Before | None = None
+    _coach_asked = False
+
+    @property
+    def enabled(self) -> bool:
+        return self.config.blackjack.enabled
+
+    @property
+    def smallest_stake(self) -> int:
+        return self.config.blackjack.min_bet
+
+    @cached_property
+    def _tables(self) -> dict[str, Rules]:
+        return self.config.blackjack_tables()
+
+    def best_returns(self, advisor: Advisor) -> Mapping[str, float | None]:
+        solutions = {name: advisor.solved(rules) for name, rules in self._tables.items()}
+        return {
+            f"{self.id} variant {name}": solved and 100 - solved.optimal_house_edge_percent + solved.error_percent
+            for name, solved in solutions.items()
+        }
+
+    def settings(self, context: Context) -> tuple[Setting, ...]:
+        limits = self.config.blackjack
+        bet = Number("Your bet", limits.min_bet, limits.max_bet, (500, 100), money=True, hint=self._limits)
+        return variant_setting(context), Setting("bet", "Bet", bet, limits.min_bet)
+
+    def cost(self, context: Context) -> int:
+        return int(self.chosen(context, "bet"))
+
+    def play_label(self, context: Context) -> str:
+        return f"Deal: {short_dollars(self.cost(context))}"
+
+    def transitions(self) -> tuple[Transition, ...]:
+        moves = (
+            Transition(
+                (state,),
+                move.value,
+                (PLAYING, RESULT),
+                partial(self._decide, move),
+                partial(self._label, move),
+                button,
+                offered=partial(self._is_legal, move),
+                refusal=partial(self._refuse_unaffordable, move),
+            )
+            for state, buttons in BUTTONS.items()
+            for move, button in buttons.items()
+        )
+        return *moves, Transition(self.phases, "coach", (), self._ask_coach, "Ask the coach", lever=True)
+
+    def start(self, context: Context) -> str:
+        memory, bet = self.memory(context), self.cost(context)
+        memory.variant = str(self.chosen(context, "variant"))
+        rules = self._tables[memory.variant]
+        if memory.shoe is None or memory.shoe.rules != rules:
+            memory.shoe = Shoe(rules)
+        context.stake(bet)
+        memory.just_shuffled = memory.shoe.start_round(context.chance.shuffle)
+        memory.round = deal(rules, [bet], partial(self._draw, context))
+        return self._show_cards(context, Before())
+
+    def finish(self, context: Context) -> None:
+        played = self._round(context)
+        while played.phase is not Phase.OVER:
+            self._play(Move.DECLINE if played.phase is Phase.INSURANCE else Move.STAND, context)
+
+    def farewell(self, context: Context) -> tuple[str, ...]:
+        memory = self.memory(context)
+        scorecard, memory.scorecard = memory.scorecard, Scorecard()
+        return scorecard.summary(context.advisor)
+
+    def page(self, context: Context) -> Page:
+        memory, played = self.memory(context), self._round(context)
+        seat = played.seats[0]
+        if played.phase is Phase.OVER:
+            insurance = (
+                f" The insurance {'pays' if is_natural(played.dealer) else 'is lost'}." if seat.insurance else ""
+            )
+            net = played.net(seat)
+            line = (net_sentence(net) if net or not insurance else "You break even.") + insurance
+        elif self._coach_asked:
+            line = self._advice(context)
+        elif played.phase is Phase.INSURANCE:
+            line = "Insurance? It pays 2:1 if the dealer has blackjack."
+        else:
+            line = "Fresh shoe. Your move." if memory.just_shuffled else "Your move."
+        scene, _ = lay_out(played, self._before if context.motion else None)
+        return Page(f"{self.title}: {memory.variant}", (line,), scene=scene)
+
+    def rules_page(self, context: Context) -> Page:
+        name = str(self.chosen(context, "variant"))
+        rules = self._tables[name]
+        lines = (f"Get nearer 21 than the dealer. {self._limits}", *words.describe(rules))
+        return Page(f"{self.title}: {name}", (*lines, words.house_edge(rules, context.advisor)))
+
+    def attract_pages(self, context: Context) -> tuple[Page, ...]:
+        hand, dealer = [*parse("As"), *parse("Kh")], [*parse("9d"), *parse("Qc")]
+        rules = self._tables[str(self.chosen(context, "variant"))]
+        scene, _ = lay_out(Round(rules, [Seat(self.smallest_stake, [Hand(hand)])], dealer, Phase.OVER), None)
+        return (Page(self.title, ("Press 5 for Games. The coach is free.",), scene=scene),)
+
+    @property
+    def _limits(self) -> str:
+        limits = self.config.blackjack
+        return f"Bets are {short_dollars(limits.min_bet)} to {short_dollars(limits.max_bet)}."
+
+    def _round(self, context: Context) -> Round:
+        played = self.memory(context).round
+        assert played is not None
+        return played
+
+    def _draw(self, context: Context) -> Card:
+        shoe = self.memory(context).shoe
+        assert shoe is not None
+        context.chance.stack(shoe.cards)
+        return shoe.draw(context.chance.shuffle)
+
+    def _is_legal(self, move: Move, context: Context) -> bool:
+        return move in self._round(context).moves()
+
+    def _affordable(self, context: Context) -> tuple[Move, ...]:
+        played = self._round(context)
+        return tuple(move for move in played.moves() if played.cost(move) <= context.balance)
+
+    def _refuse_unaffordable(self, move: Move, context: Context) -> str:
+        if move in self._affordable(context):
+            return ""
+        cost = self._round(context).cost(move)
+        return f"That needs {dollars(cost)} more, and you have {dollars(context.balance)}. Choose a lit move."
+
+    def _label(self, move: Move, context: Context) -> str:
+        played = self._round(context)
+        if move is Move.INSURE:
+            return f"Insure for {short_dollars(played.cost(move))}"
+        if move is Move.SURRENDER and played.hand.doubled:
+            return "Give up the hand"
+        return "No insurance" if move is Move.DECLINE else move.capitalize()
+
+    def _ask_coach(self, _context: Context) -> None:
+        self._coach_asked = True
+
+    def _advice(self, context: Context) -> str:
+        played = self._round(context)
+        solved = context.advisor.solved(played.rules)
+        if solved is None:
+            return "The coach is still thinking." if context.advisor.busy else "The coach is away. Your move."
+        return f"The coach says: {self._label(solved.best_move(played, self._affordable(context)), context)}."
+
+    def _decide(self, move: Move, context: Context) -> str:
+        self.memory(context).scorecard.add(context.advisor, self._round(context), self._affordable(context), move)
+        return self._play(move, context)
+
+    def _play(self, move: Move, context: Context) -> str:
+        played = self._round(context)
+        before = Before.move(played, move)
+        context.stake(played.cost(move))
+        played.play(move, partial(self._draw, context))
+        self.memory(context).just_shuffled = False
+        return self._show_cards(context, before)
+
+    def _show_cards(self, context: Context, before: Before) -> str:
+        played = self._round(context)
+        self._before, self._coach_asked = before, False
+        if seconds := lay_out(played, before)[1]:
+            context.animate(seconds)
+        if played.phase is Phase.OVER:
+            seat, solved = played.seats[0], context.advisor.solved(played.rules)
+            expected = solved and -solved.house_edge_percent / 100 * seat.bet
+            variant = self.memory(context).variant
+            context.settle(self.id, Settlement(seat.bet, played.net(seat), words.recall(played), variant, "", expected))
+        return STATES[played.phase]

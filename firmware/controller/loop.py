@@ -1,0 +1,152 @@
+"""The one loop that owns the state: events in, one commit, and only then the view and the devices."""
+
+import logging
+from collections import deque
+from collections.abc import Callable
+
+import msgspec
+
+from firmware.controller import states
+from firmware.controller.coins_in import coins_welcome
+from firmware.controller.coins_out import hopper_must_stop
+from firmware.controller.controller import Controller
+from firmware.controller.presenter import locked_view
+from firmware.controller.tilts import BooksTrouble, Tilt, raise_tilt, tilt_page
+from firmware.controller.view import Balances, View
+from firmware.money.books import Books, WriteError
+from firmware.money.folder import BooksError
+from firmware.money.ledger import Journal
+from hal import events
+from hal.interfaces import Devices
+
+RETRY_SECONDS = 1.0
+DISK_CHECK_SECONDS = 10.0
+PEOPLE = (events.ButtonPressed, events.LeverPulled, events.Typed, events.KeyTurned)
+
+log = logging.getLogger(__name__)
+
+
+class Inbox:
+    """Timestamped events from any thread."""
+
+    def __init__(self, now: Callable[[], float], wake: Callable[[], None] = lambda: None) -> None:
+        self.now, self._wake = now, wake
+        self.waiting: deque[tuple[float, events.Event]] = deque()
+
+    def put(self, event: events.Event) -> None:
+        self.waiting.append((self.now(), event))
+        self._wake()
+
+
+class Loop:
+    """Call `step` when the inbox has an event and at `wake_at`, then draw `view`."""
+
+    def __init__(self, controller: Controller, books: Books, devices: Devices, inbox: Inbox) -> None:
+        self.controller, self.books, self.devices, self.inbox = controller, books, devices, inbox
+        self.context = context = controller.context
+        self.wake_at = 0.0
+        self.write_failing = False
+        self._check_disk_at = 0.0
+        self._lab_version = context.advisor.version
+        self._shown_owed = context.saved.payment.owed
+        self.view: View = locked_view(tilt_page([Tilt.WRITE_FAILED], 0, 0), Balances(None, context.balance, 0))
+        if devices.hopper:
+            devices.hopper.start(context.saved.ticket)
+        if devices.acceptor:
+            devices.acceptor.start(context.saved.acceptor_mark)
+        self.step()
+
+    @property
+    def due(self) -> bool:
+        new_answer = self.context.advisor.version != self._lab_version
+        return bool(self.inbox.waiting) or self.inbox.now() >= self.wake_at or new_answer
+
+    @property
+    def at_rest(self) -> bool:
+        return not self.inbox.waiting and (self.write_failing or self.controller.at_rest)
+
+    def step(self) -> None:
+        now = self.inbox.now()
+        self._lab_version = self.context.advisor.version
+        self._check_disk(now)
+        for _ in range(len(self.inbox.waiting)):
+            happened_at, event = self.inbox.waiting.popleft()
+            if not (self.write_failing and isinstance(event, PEOPLE)):
+                self.controller.handle(event, happened_at, now)
+        self.controller.tick(now)
+        self._stop_what_must_stop()
+        if self._commit():
+            self._command_devices()
+            self._show()
+            self.wake_at = min(self.controller.wake_at, self._check_disk_at)
+        else:
+            self._lock_up()
+            self.wake_at = now + RETRY_SECONDS
+        self.devices.lamps.light(tuple(bool(key and key.lit) for key in self.view.keys))
+
+    def shut_down(self) -> None:
+        """Leaves the devices harmless. The books need nothing: they are always committed."""
+        if self.devices.hopper:
+            self.devices.hopper.stop()
+        if self.devices.acceptor:
+            self.devices.acceptor.accept(False, None)
+
+    def _check_disk(self, now: float) -> None:
+        if now >= self._check_disk_at:
+            self._check_disk_at = now + DISK_CHECK_SECONDS
+            full = self.books.free_bytes() < self.context.config.books.min_free_mb * 1_000_000
+            if full or Tilt.DISK_FULL in self.context.saved.tilts:
+                self.controller.handle(BooksTrouble(Tilt.DISK_FULL, full), now, now)
+
+    def _stop_what_must_stop(self) -> None:
+        """Stopping needs no commit, and must not wait for a slow card."""
+        if self.devices.hopper and hopper_must_stop(self.context):
+            self.devices.hopper.stop()
+        if self.devices.acceptor and not coins_welcome(self.context):
+            self.devices.acceptor.accept(False, None)
+
+    def _commit(self) -> bool:
+        ledger = self.context.ledger
+        state = msgspec.json.encode(self.context.saved)
+        try:
+            if ledger.journal or state != self.books.state:
+                self.books.commit(state, ledger.journal)
+        except WriteError as error:
+            if not self.write_failing:
+                log.error("The books cannot be written: %s", error)
+            self.write_failing = True
+            return False
+        for note in ledger.journal.notes:
+            log.info("%s %s: %s", note.kind, note.code, note.text)
+        ledger.journal, self.write_failing = Journal(), False
+        return True
+
+    def _lock_up(self) -> None:
+        """What is uncommitted stays in memory, unshown, and goes into the first commit that succeeds."""
+        raise_tilt(self.context, Tilt.WRITE_FAILED)
+        self.context.service, self.context.prompt = "", None
+        self.shut_down()
+        balances = self.view.balances
+        self.view = locked_view(tilt_page([Tilt.WRITE_FAILED], self._shown_owed, balances.game), balances)
+
+    def _command_devices(self) -> None:
+        controller, hopper, acceptor = self.controller, self.devices.hopper, self.devices.acceptor
+        if hopper and controller.ticket_to_dispense:
+            hopper.dispense(controller.ticket_to_dispense)
+            self._stop_what_must_stop()
+        if hopper and controller.wants_hopper_prepared:
+            hopper.prepare()
+        controller.ticket_to_dispense, controller.wants_hopper_prepared = None, False
+        if acceptor:
+            acceptor.accept(coins_welcome(self.context), self.context.saved.acceptor_mark)
+            acceptor.watch(self.context.service == states.COIN_TEST)
+
+    def _show(self) -> None:
+        self._shown_owed = self.context.saved.payment.owed
+        try:
+            self.view = self.controller.view()
+        except BooksError as error:
+            # Only the attendant's recall reads old pages.
+            log.error("%s", error)
+            self.context.service = states.ATTEND
+            self.inbox.put(BooksTrouble(Tilt.BOOKS_DAMAGED, True))

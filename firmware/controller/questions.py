@@ -1,0 +1,121 @@
+"""The three things that a person can be asked for: a number, a name, or one of a list."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol
+
+from firmware.config.schema import MAX_NAME
+from firmware.text import parse_cents, printable, short_dollars, suggestion
+
+Answer = int | str
+
+CENT_STEPS = (1000, 10000, 100, 10, 1)
+
+
+class Question(Protocol):
+    state: ClassVar[str]
+
+    @property
+    def title(self) -> str: ...
+
+    def show(self, value: Any) -> str: ...
+
+    def parse(self, text: str) -> Answer:
+        """Raises ValueError with a reason fit to show."""
+
+    def problem(self, value: Any) -> str:
+        """Why this answer will not do, and what would; or nothing."""
+
+    def how_to_type(self) -> tuple[str, ...]: ...
+
+
+@dataclass(frozen=True)
+class Number:
+    state: ClassVar[str] = "prompt.number"
+
+    title: str
+    low: int
+    high: int
+    steps: tuple[int, ...] = (1, 10)
+    money: bool = False
+    hint: str = ""
+    zero: str = ""  # if given, 0 is allowed too, and goes by this name
+    too_high: str = ""
+
+    def show(self, value: int) -> str:
+        if value == 0 and self.zero:
+            return self.zero
+        return short_dollars(value) if self.money else str(value)
+
+    def parse(self, text: str) -> int:
+        if self.zero and text.strip().lower() == self.zero.lower():
+            return 0
+        if self.money:
+            return parse_cents(text)
+        if not re.fullmatch(r"[0-9]{1,12}|[0-9]{1,3}(,[0-9]{3}){1,3}", text.strip()):
+            raise ValueError(f"That is not a whole number. {self._range}")
+        return int(text.replace(",", ""))
+
+    def problem(self, value: int) -> str:
+        if value == 0 and self.zero:
+            return ""
+        if value > self.high:
+            return self.too_high or f"{self.show(value)} is too much. {self._range}"
+        if value < self.low:
+            return f"{self.show(value)} is too little. {self._range}"
+        return f"Use whole dollars. {self._range}" if value % min(self.steps) else ""
+
+    def how_to_type(self) -> tuple[str, ...]:
+        return (f"Type {'an amount' if self.money else 'a number'}, or nothing to go back.",)
+
+    @property
+    def _range(self) -> str:
+        return f"Choose from {self.show(self.low)} to {self.show(self.high)}."
+
+
+@dataclass(frozen=True)
+class Name:
+    state: ClassVar[str] = "prompt.name"
+    letters: ClassVar[str] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789ÁÄÇÉÈÍÑÓÖØÚÜ-. "
+
+    title: str
+
+    def show(self, value: str) -> str:
+        return value
+
+    def parse(self, text: str) -> str:
+        # Whole escape sequences go, or their tails would be left in the name.
+        return printable(re.sub(r"(\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*", "", text))
+
+    def problem(self, value: str) -> str:
+        if len(value) > MAX_NAME:
+            return f"That name is too long. Use at most {MAX_NAME} characters."
+        return "" if value.strip(" \u200c\u200d") else "A name needs at least one letter."
+
+    def how_to_type(self) -> tuple[str, ...]:
+        return ("Type a name, or nothing to keep this one.",)
+
+
+@dataclass(frozen=True)
+class Choice:
+    state: ClassVar[str] = "prompt.choice"
+
+    title: str
+    choices: Sequence[str]
+    describe: Callable[[str], tuple[str, ...]] = lambda _: ()
+
+    def show(self, value: str) -> str:
+        return value
+
+    def parse(self, text: str) -> str:
+        answers = {str(number): choice for number, choice in enumerate(self.choices, 1)}
+        answers |= {choice.lower(): choice for choice in self.choices}
+        return answers.get(text.strip().lower(), printable(text))
+
+    def problem(self, value: str) -> str:
+        return "" if value in self.choices else f"That is not on the list. {suggestion(value, self.choices)}"
+
+    def how_to_type(self) -> tuple[str, ...]:
+        numbered = (f"  {number} {choice}" for number, choice in enumerate(self.choices, 1))
+        return *numbered, "Type a number or a name, or nothing to go back."

@@ -1,0 +1,53 @@
+"""Why not, and what to do next."""
+
+from typing import Any
+
+from firmware.controller.context import Context
+from firmware.controller.game import Game
+from firmware.text import dollars
+
+
+def how_to_add_money(context: Context) -> str:
+    ways = []
+    if context.config.money.has_bankk and not context.visit.checked:
+        ways.append("press 1 to check your Bankk® balance and 2 to transfer")
+    elif context.bankk:
+        ways.append("press 2 on the main menu to transfer funds")
+    if context.config.acceptor.driver != "none":
+        ways.append("insert a coin")
+    advice = ", or ".join(ways) or "ask at the bar"
+    return f"{advice[0].upper()}{advice[1:]}."
+
+
+def refuse_if_broke(context: Context) -> str:
+    """Once both balances have been played down, only Leave is left."""
+    visit = context.visit
+    gift_waiting = context.config.money.has_bankk and not visit.checked
+    if not visit.has_staked or visit.playing or gift_waiting:
+        return ""
+    stakes = [game.smallest_stake for game in context.offered_games if game.smallest_stake]
+    if context.bankk + context.balance >= min(stakes, default=0):
+        return ""
+    coin = "" if context.config.acceptor.driver == "none" else ", or insert coins to play on"
+    return f"There is not enough left for the smallest stake. Press 4 to leave{coin}."
+
+
+def refuse_transfer(context: Context) -> str:
+    if broke := refuse_if_broke(context):
+        return broke
+    if not context.visit.checked:
+        return "You must check your Bankk® balance before you transfer. Press 1."
+    return "" if context.bankk else "The Bankk® is empty. Press 3 to play with your game balance."
+
+
+def refuse_play(game: Game[Any], context: Context) -> str:
+    if broke := refuse_if_broke(context):
+        return broke
+    cost, visit = game.cost(context), context.visit
+    if context.balance >= cost:
+        return ""
+    if not (visit.transferred or visit.inserted or context.balance):
+        return f"There is no money in the game yet. {how_to_add_money(context)}"
+    if context.balance >= (game.smallest_stake or 0):
+        return f"{dollars(context.balance)} cannot cover {dollars(cost)}. Stake less under Games, or add money."
+    return f"{dollars(context.balance)} cannot cover the {dollars(cost)} stake. {how_to_add_money(context)}"

@@ -1,0 +1,1 @@
+"""The attendant's screens, behind the key."""

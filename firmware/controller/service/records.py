@@ -1,0 +1,123 @@
+"""Meters, the recall of past rounds, and the log."""
+
+from datetime import datetime
+from functools import partial
+
+from firmware.controller import view
+from firmware.controller.context import Context
+from firmware.controller.machine import Table, Transition
+from firmware.controller.states import SERVICE
+from firmware.controller.view import Page
+from firmware.money.ledger import Count, Movement
+from firmware.text import dollars, signed_dollars
+
+METERS, NEW_PERIOD, RECALL, LOG = (f"service.{name}" for name in ("meters", "new-period", "recall", "log"))
+LOG_LINES = 4
+
+METER_PAGES: dict[str, dict[str, Movement | Count]] = {
+    "play": {
+        "Visits": Count.VISITS,
+        "Rounds": Count.ROUNDS,
+        "Staked": Movement.STAKE,
+        "Paid back": Movement.WIN,
+        "From the Bankk®": Movement.TRANSFER,
+        "Left behind": Movement.FORFEIT,
+    },
+    "coins": {
+        "Coins in": Count.COINS_IN,
+        "Value in": Movement.COIN_IN,
+        "Coins out": Count.COINS_OUT,
+        "Paid by hand": Count.COINS_HANDPAID,
+        "Overpaid": Count.COINS_OVERPAID,
+        "In doubt": Count.COINS_IN_DOUBT,
+    },
+    "service": {
+        "Tilts": Count.TILTS,
+        "Coins refilled": Count.COINS_REFILLED,
+        "Cash box, expected": Count.COLLECTED_EXPECTED,
+        "Cash box, counted": Count.COLLECTED_COUNTED,
+        "Test coins in": Count.TEST_COINS_IN,
+        "Test coins out": Count.TEST_COINS_OUT,
+    },
+}
+
+
+def _reading(meter: Movement | Count, value: int) -> str:
+    in_cents = isinstance(meter, Movement) or meter in (Count.COLLECTED_EXPECTED, Count.COLLECTED_COUNTED)
+    return dollars(value) if in_cents else f"{value:,}"
+
+
+def _meters_page(context: Context) -> Page:
+    name, shown = list(METER_PAGES.items())[context.leaf % len(METER_PAGES)]
+    meters = context.saved.meters
+    rows = tuple(
+        (label, _reading(meter, meters.period(meter)), _reading(meter, meters.total(meter)))
+        for label, meter in shown.items()
+    )
+    return Page(f"Meters: {name}", table=view.Table(rows, ("", "Period", "Lifetime")))
+
+
+def _start_period(context: Context) -> None:
+    context.saved.meters.start_period()
+    context.ledger.note("service", "period", "The period meters were reset.")
+
+
+def _when(at: int) -> str:
+    try:
+        return f"{datetime.fromtimestamp(at):%Y-%m-%d %H:%M}"
+    except (OverflowError, OSError, ValueError):
+        return "clock not set"
+
+
+def _recall_page(context: Context) -> Page:
+    rounds = context.saved.meters.total(Count.ROUNDS)
+    found = context.history.round(rounds - context.leaf)
+    if found is None:
+        return Page("Rounds", ("No round has been played yet.",))
+    at, record = found
+    what = ", ".join(filter(None, (_when(at), record.game, record.variant, record.player)))
+    money = f"Wagered {dollars(record.wagered)}, net {signed_dollars(record.net)}."
+    return Page(f"Round {record.number:,} of {rounds:,}", (what, *record.detail.splitlines(), money))
+
+
+def _log_page(context: Context) -> Page:
+    notes = context.history.troubles(context.leaf * LOG_LINES, LOG_LINES)
+    lines = (line for at, note in notes for line in (f"{_when(at)}  {note.kind}: {note.code}", note.text))
+    return Page("Tilt log", tuple(lines) or ("Nothing has gone wrong yet.",))
+
+
+def _turn(leaves: int, context: Context) -> None:
+    context.leaf = max(0, context.leaf + leaves)
+
+
+def _refuse_older_round(rounds: int, context: Context) -> str:
+    exists = context.leaf + rounds < context.saved.meters.total(Count.ROUNDS)
+    return "" if exists else "The books go back no further."
+
+
+def _refuse_older_log(context: Context) -> str:
+    return "" if context.history.troubles((context.leaf + 1) * LOG_LINES, 1) else "The log goes back no further."
+
+
+_NEW_PERIOD_PAGE = Page("Start a new period?", ("The period meters go back to zero.", "Lifetime meters never do."))
+
+# fmt: off
+TABLE = Table(
+    {METERS: _meters_page, NEW_PERIOD: lambda _: _NEW_PERIOD_PAGE, RECALL: _recall_page, LOG: _log_page},
+    (
+        Transition((METERS,), "next", (), partial(_turn, 1), "Next page", 1),
+        Transition((METERS,), "reset", (NEW_PERIOD,), label="New period", button=3),
+        Transition((NEW_PERIOD,), "ok", (METERS,), _start_period, "Reset the period", 5),
+        Transition((NEW_PERIOD,), "back", (METERS,), label="Back", button=6),
+        Transition((RECALL,), "older", (), partial(_turn, 1), "Older", 1, refusal=partial(_refuse_older_round, 1)),
+        Transition((RECALL,), "much-older", (), partial(_turn, 10), "10 older", 3,
+                   refusal=partial(_refuse_older_round, 10)),
+        Transition((LOG,), "older", (), partial(_turn, 1), "Older", 1, refusal=_refuse_older_log),
+        Transition((RECALL, LOG), "newer", (), partial(_turn, -1), "Newer", 2,
+                   refusal=lambda c: "" if c.leaf else "This is the latest."),
+        Transition((RECALL,), "log", (LOG,), label="Tilt log", button=5),
+        Transition((LOG,), "rounds", (RECALL,), label="Rounds", button=5),
+        Transition((METERS, RECALL, LOG), "back", (SERVICE,), label="Back", button=6),
+    ),
+)
+# fmt: on

@@ -1,0 +1,115 @@
+"""Tilts: what each means to the visitor and to the attendant, and how they come and go."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from firmware.controller.context import Context
+from firmware.controller.view import Page, Sound
+from firmware.money.ledger import Count
+from firmware.text import dollars, plural
+from hal.events import Event, Fault
+
+
+class Tilt(StrEnum):
+    """The tilts that are not a device's fault."""
+
+    HANDPAY = "handpay"
+    WRITE_FAILED = "write-failed"
+    DISK_FULL = "disk-full"
+    NEW_BOOKS = "new-books"
+    BOOKS_DAMAGED = "books-damaged"
+
+
+class BooksTrouble(Event, frozen=True):
+    tilt: Tilt
+    present: bool
+
+
+class Meaning(NamedTuple):
+    trouble: str
+    cure: str
+    heals: bool = False
+
+
+MEANINGS: dict[str, Meaning] = {
+    Fault.DOOR_OPEN: Meaning("The cabinet's door was opened.", "Shut the door."),
+    Fault.ACCEPTOR_LINK: Meaning(
+        "The coin slot is not answering.", "Check the acceptor's power, its cable and the USB adapter.", True
+    ),
+    Fault.ACCEPTOR_JAM: Meaning("The coin slot is jammed.", "Open the acceptor and clear its coin path."),
+    Fault.COIN_LINE_STUCK: Meaning(
+        "The coin slot's signal is stuck.", "Check the coin wire, and the NO/NC switch against active_low."
+    ),
+    Fault.COIN_LINE_CHATTER: Meaning(
+        "The coin slot's signal is noisy.", "Check the acceptor's ground wire, then watch it under Tests."
+    ),
+    Fault.HOPPER_LINK: Meaning(
+        "The coin hopper is not answering.", "Check the hopper's power, its cable and the USB adapter.", True
+    ),
+    Fault.HOPPER_JAM: Meaning("The coin hopper is jammed.", "Unplug the hopper, clear it, and plug it in again."),
+    Fault.HOPPER_EMPTY: Meaning("The coin hopper is empty.", "Fill the hopper, and record the refill under Coins."),
+    Fault.HOPPER_STALLED: Meaning(
+        "The coin hopper is empty or jammed.", "Fill or clear the hopper, and record any refill under Coins."
+    ),
+    Fault.HOPPER_REFUSED: Meaning(
+        "The coin hopper will not pay.", "Run moes doctor. A hopper that needs encryption cannot be used."
+    ),
+    Fault.HOPPER_RUNAWAY: Meaning(
+        "The coin hopper paid more than it was told to.",
+        "Check the motor's switch, its brake and the sensor wire.",
+    ),
+    Fault.HOPPER_BLOCKED: Meaning("The coin hopper's exit is blocked.", "Clear the exit and wipe its sensor."),
+    Fault.HOPPER_COUNT: Meaning(
+        "The cabinet cannot tell how many coins came out.",
+        "Count the tray, and correct the count if it differs.",
+    ),
+    Tilt.HANDPAY: Meaning("This prize is paid by hand.", "Pay the visitor, and record it with Hand pay."),
+    Tilt.WRITE_FAILED: Meaning(
+        "The cabinet could not write its books.",
+        "Take a backup and run moes doctor: the card may be failing.",
+    ),
+    Tilt.DISK_FULL: Meaning("The cabinet's disk is nearly full.", "Delete old files or backups from the card.", True),
+    Tilt.NEW_BOOKS: Meaning(
+        "This cabinet has started new books.",
+        "Resume if that is right. If it had books before, run moes restore.",
+    ),
+    Tilt.BOOKS_DAMAGED: Meaning("The cabinet's books are damaged.", "Stop the cabinet and run moes restore."),
+}
+
+
+def raise_tilt(context: Context, code: str) -> None:
+    if code not in context.saved.tilts:
+        context.saved.tilts.append(str(code))
+        context.saved.meters.add(Count.TILTS, 1)
+        context.ledger.note("tilt", code, MEANINGS[code].trouble, context.saved.payment.owed)
+        context.sound(Sound.TILT)
+
+
+def clear_tilt(context: Context, code: str, how: str) -> None:
+    if code in context.saved.tilts:
+        context.saved.tilts.remove(code)
+        context.saved.payment.fruitless = 0
+        context.ledger.note("cleared", code, how)
+
+
+def change_condition(context: Context, code: str, present: bool) -> None:
+    if present:
+        context.conditions.add(code)
+        raise_tilt(context, code)
+    else:
+        context.conditions.discard(code)
+        if MEANINGS[code].heals:
+            clear_tilt(context, code, "It mended itself.")
+
+
+def tilt_page(codes: list[str], owed: int, balance: int) -> Page:
+    lines = [MEANINGS[code].trouble for code in codes[:3]]
+    if owed:
+        lines.append(f"You are owed {'up to ' if Fault.HOPPER_COUNT in codes else ''}{plural(owed, 'coin')}.")
+    if balance:
+        lines.append(f"Your game balance of {dollars(balance)} is safe.")
+    if all(MEANINGS[code].heals for code in codes):
+        lines.append("This may mend itself in a moment. If not, please call the attendant.")
+    else:
+        lines.append("Please call the attendant.")
+    return Page("Call the attendant" if codes == [Tilt.HANDPAY] else "Tilt", (*lines, f"Code: {', '.join(codes)}"))

@@ -1,0 +1,74 @@
+"""What the visit's screens say."""
+
+from firmware.controller.context import Context
+from firmware.controller.refusals import how_to_add_money
+from firmware.controller.scenes import Marquee, Payout
+from firmware.controller.view import Page, Table
+from firmware.text import dollars, plural, short_dollars
+
+
+def _next_step(context: Context) -> str:
+    game = context.game
+    if context.balance >= game.cost(context):
+        return f"Pull the lever to play {game.title}, or press 5 for other games."
+    return how_to_add_money(context)
+
+
+def attract(context: Context) -> Page:
+    start = Page("Welcome to Moe's", (_next_step(context),), scene=Marquee())
+    slides = [start, *(page for game in context.offered_games for page in game.attract_pages(context))]
+    return slides[context.leaf % len(slides)]
+
+
+def menu(context: Context) -> Page:
+    return Page("What'll it be?", (_next_step(context),), scene=Marquee())
+
+
+def balance(context: Context) -> Page:
+    rows = (("Bankk® balance", dollars(context.bankk)), ("Game balance", dollars(context.balance)))
+    return Page("Your money", (_next_step(context),), Table(rows))
+
+
+def games(context: Context) -> Page:
+    return Page("Games", table=Table(tuple((game.title, game.summary) for game in context.offered_games[:8])))
+
+
+def result(context: Context) -> Page:
+    last = context.saved.last
+    return context.games[last.game].page(context) if last and last.game in context.games else menu(context)
+
+
+def help_page(context: Context) -> Page:
+    """The chosen game first, then the money, then the other games."""
+    others = [game for game in context.offered_games if game is not context.game]
+    pages = [context.game.rules_page, _money_help, *(game.rules_page for game in others)]
+    return pages[context.leaf % len(pages)](context)
+
+
+def _money_help(context: Context) -> Page:
+    money = context.config.money
+    coin = short_dollars(money.coin_value)
+    lines = [f"A coin adds {coin} to your game balance."] if context.config.acceptor.driver != "none" else []
+    if money.has_bankk:
+        low, high = map(short_dollars, money.bankk)
+        lines += [
+            f"The Bankk® gives you {low} to {high} of play money.",
+            "Check it (1), transfer some to the game (2), then pull the lever.",
+            f"Leave (4) pays a coin for each {coin} above what you transferred.",
+        ]
+    else:
+        lines.append(f"Leave (4) pays a coin for each {coin} of your game balance.")
+    if money.cash:
+        lines.append("Credit never times out. Less than a coin stays on the meter.")
+    else:
+        lines += [
+            f"One visit wins at most {plural(money.prize_cap, 'coin')}. They have no cash value.",
+            "If you walk away, the cabinet warns you and then cashes you out.",
+        ]
+    return Page("How the money works", tuple(lines))
+
+
+def leaving(context: Context) -> Page:
+    payment = context.saved.payment
+    scene = Payout(payment.paid, payment.owed) if payment.paid or payment.owed else None
+    return Page("Paying out" if payment.owed else "Thanks for coming to Moe's", payment.report, scene=scene)

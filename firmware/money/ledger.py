@@ -1,0 +1,155 @@
+"""Double-entry books in memory: every cent moves from one account to another, and meters add the moves up."""
+
+from enum import Enum, StrEnum, auto
+
+from msgspec import Struct, field
+
+
+class Account(StrEnum):
+    THIN_AIR = auto()
+    BANKK = auto()
+    GAME = auto()
+    HOUSE = auto()
+    ACCEPTOR = auto()
+    OWED = auto()
+    HOPPER = auto()
+    ATTENDANT = auto()
+
+
+class Movement(Enum):
+    """The only ways that money moves: from the first account to the second."""
+
+    GIFT = Account.THIN_AIR, Account.BANKK
+    GIFT_RETURNED = Account.BANKK, Account.THIN_AIR
+    TRANSFER = Account.BANKK, Account.GAME
+    COIN_IN = Account.ACCEPTOR, Account.GAME
+    STAKE = Account.GAME, Account.HOUSE
+    WIN = Account.HOUSE, Account.GAME
+    FORFEIT = Account.GAME, Account.THIN_AIR
+    CASH_OUT = Account.GAME, Account.OWED
+    PAID = Account.OWED, Account.HOPPER
+    HANDPAY = Account.OWED, Account.ATTENDANT
+    OVERPAID = Account.HOUSE, Account.HOPPER
+
+    def __init__(self, source: Account, target: Account) -> None:
+        self.source, self.target = source, target
+
+    @property
+    def meter(self) -> str:
+        return self.name.lower()
+
+
+class Count(StrEnum):
+    """The meters that are not sums of entries."""
+
+    VISITS = auto()
+    ROUNDS = auto()
+    TILTS = auto()
+    COINS_IN = auto()
+    COINS_OUT = auto()  # by the hopper, overruns included
+    COINS_OVERPAID = auto()
+    COINS_HANDPAID = auto()
+    COINS_IN_DOUBT = auto()
+    COINS_REFILLED = auto()
+    TEST_COINS_IN = auto()
+    TEST_COINS_OUT = auto()
+    COLLECTED_EXPECTED = auto()  # cents
+    COLLECTED_COUNTED = auto()  # cents
+
+
+# What belongs to a visitor can never be overdrawn.
+_VISITORS = (Account.BANKK, Account.GAME, Account.OWED)
+_FLOWS = {
+    account: [(each.meter, (each.target is account) - (each.source is account)) for each in Movement]
+    for account in Account
+}
+
+
+class Meters(Struct):
+    lifetime: dict[str, int] = field(default_factory=dict)
+    at_period_start: dict[str, int] = field(default_factory=dict)
+
+    def total(self, meter: Movement | Count) -> int:
+        return self.lifetime.get(_name(meter), 0)
+
+    def period(self, meter: Movement | Count) -> int:
+        return self.total(meter) - self.at_period_start.get(_name(meter), 0)
+
+    def balance(self, account: Account) -> int:
+        return sum(sign * self.lifetime.get(meter, 0) for meter, sign in _FLOWS[account] if sign)
+
+    @property
+    def hopper_level(self) -> int:
+        """Coins that should be in the hopper, if every refill was recorded."""
+        return self.total(Count.COINS_REFILLED) - self.total(Count.COINS_OUT) - self.total(Count.TEST_COINS_OUT)
+
+    @property
+    def cash_box(self) -> int:
+        """Cents that should be in the cash box."""
+        return self.total(Movement.COIN_IN) - self.total(Count.COLLECTED_EXPECTED)
+
+    def add(self, meter: Movement | Count, amount: int) -> None:
+        if amount < 0:
+            raise ValueError(f"meters only go up, but {_name(meter)} was given {amount}")
+        self.lifetime[_name(meter)] = self.total(meter) + amount
+
+    def start_period(self) -> None:
+        self.at_period_start = dict(self.lifetime)
+
+
+def _name(meter: Movement | Count) -> str:
+    return meter.meter if isinstance(meter, Movement) else meter.value
+
+
+class Entry(Struct, frozen=True):
+    movement: Movement
+    cents: int
+
+
+class RoundRecord(Struct, frozen=True):
+    number: int
+    game: str
+    variant: str
+    player: str
+    stake: int  # the opening bet; 0 in a free game
+    wagered: int  # with doubles, splits and insurance
+    net: int
+    expected_net: float | None  # cents, by the odds in force; None where they were not known
+    variance: float | None
+    detail: str  # what a person needs to replay the round, one fact a line
+
+
+class Note(Struct, frozen=True):
+    """A line of the log."""
+
+    kind: str  # "start", "tilt", "cleared", "doubt", "overrun", "leave" or "service"
+    code: str
+    coins: int
+    text: str
+
+
+class Journal(Struct):
+    """What the next commit will append."""
+
+    entries: list[Entry] = field(default_factory=list)
+    rounds: list[RoundRecord] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.entries or self.rounds or self.notes)
+
+
+class Ledger:
+    def __init__(self, meters: Meters) -> None:
+        self.meters = meters
+        self.journal = Journal()
+
+    def move(self, movement: Movement, cents: int) -> None:
+        if movement.source in _VISITORS and cents > self.meters.balance(movement.source):
+            raise ValueError(f"{movement.meter} of {cents} cents would overdraw the {movement.source} account")
+        if cents:
+            self.meters.add(movement, cents)
+            self.journal.entries.append(Entry(movement, cents))
+
+    def note(self, kind: str, code: str, text: str, coins: int = 0) -> None:
+        self.journal.notes.append(Note(kind, code, coins, text))

@@ -1,0 +1,106 @@
+"""Playing at the console: each answer works the simulated cabinet, and what it then shows is printed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TextIO
+
+from firmware.controller import states
+from firmware.controller.view import Mood, View
+from firmware.script import hands
+from firmware.script.stage import Stage
+from firmware.text import MAX_ANSWER, quoted
+from firmware.ui.console import menu_text, page_text
+
+OTHER_ANSWERS = "Type a number from the menu, P to pull the lever, or C to insert a coin."
+
+
+def converse(stage: Stage, answers: TextIO, out: TextIO) -> None:
+    """Ends when the visitor leaves. The end of the input, or Ctrl-C, is Leave."""
+    _Conversation(stage, out).run(answers)
+
+
+def _lines(stream: TextIO) -> Iterator[str]:
+    """Never holds more of a line than shows that it is too long."""
+    with suppress(KeyboardInterrupt):
+        while line := stream.readline(MAX_ANSWER + 2):
+            rest = line
+            while rest and not rest.endswith("\n"):
+                rest = stream.readline(65536)
+            yield line.rstrip("\r\n").lstrip("\ufeff")
+
+
+class _Conversation:
+    def __init__(self, stage: Stage, out: TextIO) -> None:
+        self._stage, self._out = stage, out
+        self._printed = ""
+        stage.on_view = self._on_view
+
+    def run(self, answers: TextIO) -> None:
+        stage = self._stage
+        self._show("")
+        for line in _lines(answers):
+            if not answers.isatty():
+                self._say("")
+            complaint = self._answer(line)
+            stage.rest()
+            if stage.view.state == states.GOODBYE:
+                break
+            self._show(complaint)
+        else:
+            self._say("")
+            self._leave()
+        self._say(page_text(stage.view))
+
+    def _answer(self, line: str) -> str:
+        """Returns what is wrong with the answer, if it never reached the cabinet."""
+        stage, cabinet, word = self._stage, self._stage.cabinet, line.strip().lower()
+        buttons = {str(number): button for number, button in enumerate(cabinet.buttons, 1)}
+        contacts = buttons | {"p": cabinet.lever, "pull": cabinet.lever, "key": cabinet.key}
+        if stage.view.question:
+            hands.type_answer(stage, line)
+        elif len(line) > MAX_ANSWER:
+            return f"That line is too long. {OTHER_ANSWERS}"
+        elif word in contacts:
+            contacts[word].tap()
+        elif word in ("c", "coin"):
+            return "" if cabinet.insert_coin() else "The coin came back: the cabinet is not taking coins now."
+        elif word == "attend":
+            stage.attend()
+        else:
+            try:
+                hands.press(stage, word)
+            except hands.StepError:
+                return f"{quoted(line)} is not on the menu. {OTHER_ANSWERS}" if word else OTHER_ANSWERS
+        return ""
+
+    def _leave(self) -> None:
+        stage = self._stage
+        while stage.view.mood is Mood.SERVICE:
+            stage.cabinet.key.tap()
+            stage.run_for(15)  # the switch test counts the key, and ends by itself
+        with suppress(hands.StepError):
+            hands.choose(stage, "leave")
+        stage.rest()
+
+    def _on_view(self, view: View) -> None:
+        """Spins that follow one another are each printed as they stop."""
+        if view.outcome and view.state != states.RESULT and page_text(view) != self._printed:
+            self._print_page(view)
+
+    def _show(self, complaint: str) -> None:
+        view = self._stage.view
+        if page_text(view) != self._printed or not (complaint or view.notice):
+            self._print_page(view)
+        if complaint:
+            self._say(f"! {complaint}")
+        self._say(menu_text(view))
+        if view.mood is Mood.TILT:
+            self._say("  Type attend to mend the simulated cabinet and clear the tilt.")
+        self._say("> ", end="")
+
+    def _print_page(self, view: View) -> None:
+        self._printed = page_text(view)
+        self._say(self._printed)
+
+    def _say(self, text: str, end: str = "\n") -> None:
+        print(text, end=end, file=self._out, flush=True)

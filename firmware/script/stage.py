@@ -1,0 +1,130 @@
+"""The firmware running in the virtual cabinet, in virtual time, through power cuts."""
+
+from collections.abc import Callable
+
+from firmware.config.schema import Config
+from firmware.controller.context import Context
+from firmware.controller.loop import Loop
+from firmware.controller.view import View
+from firmware.money.ledger import Count
+from firmware.script import hands
+from firmware.script.rigging import RiggedChance
+from firmware.ui.leds import led_frame
+from sim.cabinet import PowerCut, VirtualCabinet
+from sim.clock import Timers
+
+# Long enough for the coin acceptor to be polled, and to be told whether coins are welcome.
+SETTLE_SECONDS = 0.45
+BOOT_SECONDS = 1.2
+
+
+class Stage:
+    def __init__(
+        self, config: Config, cabinet: VirtualCabinet, chance: RiggedChance, boot: Callable[[Timers], Loop]
+    ) -> None:
+        self.config, self.cabinet, self.chance, self._boot = config, cabinet, chance, boot
+        self.on_view: Callable[[View], None] | None = None
+        """Sees every view that the firmware shows."""
+        self.cuts = 0
+        self._pi = Timers(cabinet.clock)
+        self._start()
+        self._paid_before = self._paid_by_the_books
+
+    @property
+    def view(self) -> View:
+        return self.loop.view
+
+    @property
+    def context(self) -> Context:
+        return self.loop.context
+
+    @property
+    def now(self) -> float:
+        return self.cabinet.clock.now()
+
+    @property
+    def uncounted_coins(self) -> int:
+        """What someone who counts the tray finds there beyond what the books say."""
+        return self.cabinet.bowl.tray - (self._paid_by_the_books - self._paid_before)
+
+    def run_for(self, seconds: float) -> None:
+        until = self.now + seconds
+        while self._run_once(until):
+            pass
+
+    def await_hands(self) -> None:
+        """Runs until what has been pressed is released, and the firmware has had its turn."""
+        self.run_for(max(self.cabinet.busy_until, self._stalled_until, self.now) - self.now)
+
+    def rest(self) -> None:
+        """Runs until gestures, animations and payouts are over."""
+        # A pulse acceptor's coin is only credited once its line has been quiet for a while.
+        quiet = SETTLE_SECONDS + (self.config.acceptor.train_gap_ms / 1000 if self.cabinet.coin_line else 0)
+        while True:
+            self.await_hands()
+            self.run_for(max(0.0, self._ready_at - self.now))
+            while not self.loop.at_rest:
+                self._run_once(self.now + 1)
+            cuts = self.cuts
+            self.run_for(quiet)
+            if self.loop.at_rest and self.cuts == cuts:
+                return
+
+    def cut(self) -> None:
+        """Power fails for the Pi and the devices, then returns."""
+        self._stop()
+        self.cabinet.power_cycle()
+        self._start()
+
+    def crash(self) -> None:
+        """The firmware dies and is started again. The devices live on."""
+        self._stop()
+        self.cabinet.header.release_all_pins()
+        self._start()
+
+    def stall(self, seconds: float) -> None:
+        """The loop hangs, as on a slow card. The drivers' thread runs on."""
+        self._stalled_until = self.now + seconds
+
+    def attend(self) -> None:
+        hands.attend(self)
+
+    def show_leds(self) -> None:
+        if self.loop.devices.reels:
+            self.loop.devices.reels.show(led_frame(self.view, self.now))
+            self.run_for(0)
+
+    def close(self) -> None:
+        self._pi.cancel_all()
+        self.loop.books.close()
+
+    @property
+    def _paid_by_the_books(self) -> int:
+        meters = self.context.saved.meters
+        return meters.total(Count.COINS_OUT) + meters.total(Count.TEST_COINS_OUT)
+
+    def _run_once(self, until: float) -> bool:
+        """Does the next thing that is due by `until`, and says whether there was one."""
+        try:
+            if self.now >= self._stalled_until and self.loop.due:
+                self.loop.step()
+                if self.on_view:
+                    self.on_view(self.view)
+                return True
+            wake_at = self._stalled_until if self.now < self._stalled_until else self.loop.wake_at
+            return self.cabinet.clock.step(min(until, wake_at)) or wake_at <= until
+        except PowerCut:
+            self.cut()
+            return True
+
+    def _stop(self) -> None:
+        self.cuts += 1
+        self.close()
+
+    def _start(self) -> None:
+        self._stalled_until = 0.0
+        warm_up = self.config.acceptor.warm_up_ms / 1000 if self.cabinet.coin_line else 0
+        self._ready_at = self.now + max(BOOT_SECONDS, warm_up)
+        self.loop = self._boot(self._pi)
+        if self.on_view:
+            self.on_view(self.view)

@@ -1,0 +1,28 @@
+"""A view as plain text."""
+
+from firmware.controller.view import Balances, Page, Table, View
+from firmware.text import dollars, plural
+
+
+def page_lines(page: Page) -> list[str]:
+    scene = page.scene.words() if page.scene else ()
+    return [*scene, *page.lines, *(_table_lines(page.table) if page.table else ())]
+
+
+def balances_line(balances: Balances) -> str:
+    bankk = "" if balances.bankk is None else f"Bankk® {dollars(balances.bankk)} · "
+    return f"{bankk}Game {dollars(balances.game)} · Leave pays {plural(balances.leave_coins, 'coin')}"
+
+
+def screen_text(view: View) -> str:
+    """Every word on the screen."""
+    keys = " · ".join(f"{number} {key.label}" for number, key in enumerate(view.keys, 1) if key)
+    lever = f"Lever: {view.lever.label}" if view.lever else ""
+    lines = (view.page.title, *page_lines(view.page), view.notice, balances_line(view.balances), keys, lever)
+    return "\n".join(filter(None, lines))
+
+
+def _table_lines(table: Table) -> list[str]:
+    rows = (table.headings, *table.rows) if table.headings else table.rows
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

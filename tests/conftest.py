@@ -1,0 +1,36 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.visitor import NoLab, Visitor
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_folders(tmp_path_factory):
+    """No test reads or writes the developer's own books or caches. Parallel workers share their solutions."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MOES_CACHE_DIR", str(shared / "solutions"))
+        patch.setenv("XDG_DATA_HOME", str(base / "data"))
+        yield
+
+
+@pytest.fixture
+def cabinet(tmp_path):
+    """Switches on a simulated cabinet, given `section.key=value` settings. Doing so again reopens its books."""
+    with ExitStack() as running:
+
+        def switch_on(*settings, seed=1, advisor=None, **options):
+            running.close()
+            return running.enter_context(
+                Visitor.arrive(tmp_path / "books", settings, seed, advisor or NoLab(), **options)
+            )
+
+        yield switch_on
+
+
+@pytest.fixture
+def moes(cabinet):
+    return cabinet()

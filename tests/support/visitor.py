@@ -1,0 +1,93 @@
+"""Tests act as a visitor would: they write script steps and read the state that scripts see."""
+
+import os
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from firmware.cli.simulated import open_stage
+from firmware.config.load import load_config
+from firmware.controller.advisor import Trial
+from firmware.money.books import connect
+from firmware.script.player import Player
+from firmware.script.state import state_of
+
+ROOT = Path(__file__).parents[2]
+CASH = ("money.cash=true", "money.bankk=[0,0]", "slots.triple=15")
+
+
+class NoLab:
+    """A lab that never answers, as in the first seconds after a start."""
+
+    version = 0
+    busy = True
+    strategies = ("basic", "dealer")
+
+    def solved(self, rules):
+        return None
+
+    def trial(self):
+        return Trial(running=True)
+
+    def start_trial(self, rules, strategies, seed):
+        pass
+
+    def stop_trial(self):
+        pass
+
+
+class Visitor:
+    def __init__(self, stage):
+        self.stage, self.cabinet = stage, stage.cabinet
+        self._player = Player(stage, print, None)
+
+    @classmethod
+    @contextmanager
+    def arrive(cls, folder, settings, seed, advisor, **options):
+        with open_stage(load_config(None, settings), folder, seed, advisor, **options) as stage:
+            stage.rest()
+            yield cls(stage)
+
+    def __call__(self, steps):
+        """Plays steps that are separated by semicolons."""
+        self._player.play(steps.replace(";", "\n"))
+        return self
+
+    def __getattr__(self, field):
+        return state_of(self.stage)[field]
+
+    @property
+    def meters(self):
+        return self.stage.context.saved.meters
+
+    def fund(self, dollars=100, bankk=500):
+        return self(f"rig bankk {bankk}; choose check; choose transfer; enter {dollars}")
+
+    def win_30(self):
+        """Leave would now pay thirty coins."""
+        return self.fund()("rig reels 2 2 2; pull")
+
+    def query(self, sql):
+        with closing(connect(self.stage.loop.books.folder.books)) as books:
+            return books.execute(sql).fetchall()
+
+    def logged(self, kind):
+        return [text for (text,) in self.query(f"SELECT text FROM log WHERE kind = '{kind}' ORDER BY seq")]
+
+
+def run_moes(*arguments, stdin="", cwd=None, **environment):
+    """Runs the real command, with no display."""
+    inherited = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    done = subprocess.run(
+        [sys.executable, "-m", "firmware", *map(str, arguments)],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        capture_output=True,
+        cwd=cwd or ROOT / "tests",
+        env=inherited | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"} | environment,
+        timeout=240,
+        check=False,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
