@@ -5,7 +5,7 @@ from numba import uint64
 
 from firmware.lab.count import COUNTS
 from firmware.lab.experiment import Experiment, Stakes
-from firmware.lab.kernel.jit import entry, part
+from firmware.lab.kernel.jit import entry, inlined
 from firmware.lab.kernel.layout import RUNGS, SEAT, Record
 
 _BOTTOMLESS = 2**62
@@ -17,7 +17,7 @@ def new_seats(experiment: Experiment) -> Record:
     seats: Record = np.zeros(len(experiment.players), SEAT)
     seats["bankroll"] = seats["funds"] = stakes.bankroll or _BOTTOMLESS
     seats["session"] = seats["session_left"] = stakes.session
-    seats["least"] = stakes.bet
+    seats["least"] = seats["bet"] = stakes.bet
     for seat, player in zip(seats, experiment.players, strict=True):
         seat["ladder"] = np.minimum(stakes.bet * _multiples(player.betting, stakes), stakes.max_bet)
         seat["rung_after"][:, :3] = [_next_rungs(player.betting, rung) for rung in range(RUNGS)]
@@ -39,17 +39,15 @@ def _next_rungs(betting: str, rung: int) -> tuple[int, int, int]:
     return 0, 0, 0
 
 
-@part
+@inlined
 def place_bet(seat: Record, count: int) -> None:
     seat.bet = seat.ladder[uint64(count), uint64(seat.rung)]
     if seat.bet > seat.funds:
         seat.bet = seat.funds - seat.funds % 100
 
 
-@part
-def settle(seat: Record, sums: Record, net: int) -> None:
-    """A ruined player buys in again, so that the table stays full, but the session counts as lost."""
-    bet = seat.bet
+@inlined
+def tally(sums: Record, bet: int, net: int) -> None:
     sums.rounds += 1
     sums.wins += net > 0
     sums.losses += net < 0
@@ -58,6 +56,11 @@ def settle(seat: Record, sums: Record, net: int) -> None:
     sums.net_squared += float(net) * float(net)
     sums.bet_squared += float(bet) * float(bet)
     sums.net_times_bet += float(net) * float(bet)
+
+
+@inlined
+def settle(seat: Record, net: int) -> None:
+    """A ruined player buys in again, so that the table stays full, but the session counts as lost."""
     seat.rung = seat.rung_after[uint64(seat.rung), uint64(1 + (net > 0) - (net < 0))]
     seat.funds += net
     if seat.funds < seat.least:
@@ -78,4 +81,5 @@ def place_bets(seats: Record, count: int) -> None:
 @entry
 def settle_all(seats: Record, sums: Record, count: int, nets: Record) -> None:
     for index in range(len(seats)):
-        settle(seats[index], sums[index, count], nets[index])
+        tally(sums[index, count], seats[index].bet, nets[index])
+        settle(seats[index], nets[index])

@@ -7,7 +7,7 @@ from firmware.lab.experiment import Experiment
 from firmware.lab.kernel.betting import new_seats
 from firmware.lab.kernel.layout import SUMS, Record
 from firmware.lab.kernel.play import play_rounds
-from firmware.lab.kernel.shoe import new_shoe
+from firmware.lab.kernel.shoe import new_shoes
 from firmware.lab.kernel.tables import tables_for
 
 
@@ -16,7 +16,8 @@ class Casino:
 
     def __init__(self, experiment: Experiment) -> None:
         tables = tables_for(experiment.rules)
-        self.table = tables.table(experiment.keeps_count)
+        self.table = tables.table.copy()
+        self.table["keeps_count"], self.table["simple"] = experiment.keeps_count, _is_simple(experiment)
         self.plans = tables.plans([player.strategy for player in experiment.players])
         self.seats = new_seats(experiment)
 
@@ -27,9 +28,17 @@ class Casino:
 class KernelGame:
     def __init__(self, casino: Casino, seeds: np.random.SeedSequence) -> None:
         self._casino = casino
-        self.shoe = new_shoe(casino.table, seeds)
+        self.shoes = new_shoes(casino.table, seeds)
         self.seats = casino.seats.copy()
         self.sums: Record = np.zeros((len(self.seats), len(COUNTS)), SUMS)
 
     def play(self, rounds: int) -> None:
-        play_rounds(self._casino.table, self._casino.plans, self.shoe, self.seats, self.sums, rounds)
+        play_rounds(self._casino.table, self._casino.plans, self.shoes, self.seats, self.sums, rounds)
+
+
+def _is_simple(experiment: Experiment) -> bool:
+    """Whether one player makes the same bet and follows one chart, whatever happened in earlier rounds."""
+    player, *others = experiment.players
+    plain_play = len(player.strategy.charts) == 1 and not any(player.strategy.insures)
+    plain_bets = player.betting == "flat" and experiment.stakes.bankroll is None
+    return plain_play and plain_bets and not others and not experiment.keeps_count

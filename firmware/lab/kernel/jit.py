@@ -23,6 +23,11 @@ def part(function: F) -> F:
     return cast(F, numba.njit(**_OPTIONS, no_cfunc_wrapper=True)(function))
 
 
+def inlined(function: F) -> F:
+    """For a part that runs every round."""
+    return cast(F, numba.njit(**_OPTIONS, no_cfunc_wrapper=True, forceinline=True)(function))
+
+
 def entry(function: F) -> F:
     """For a function that Python calls. A cache that is damaged or unwritable costs only a compilation."""
     plain = compiled = numba.njit(**_OPTIONS)(function)

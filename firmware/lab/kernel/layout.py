@@ -12,6 +12,7 @@ Record = Any  # one of the records below, or an array of them
 # A card's kind is its value less one. Where suits earn a bonus, 6, 7 and 8 in other suits are 10 to 18.
 KINDS = 19
 ACE = 0
+MOST_HANDS = 4
 STATES = 1024  # a state is a shape of hand
 COLUMNS = len(EXPOSED_HANDS) + 1
 PEEKED_BLACKJACK = COLUMNS - 1  # a column in which nobody moves
@@ -33,6 +34,7 @@ TABLE = np.dtype(
         ("hides_hole", "i8"),
         ("offers_insurance", "i8"),
         ("keeps_count", "i8"),
+        ("simple", "i8"),
         ("most_hands", "i8"),
         ("shoe_size", "i8"),
         ("cut", "i8"),
@@ -95,8 +97,8 @@ SEAT = np.dtype(
         ("bet", "i8"),
         ("insurance", "i8"),
         ("hands_held", "i8"),
-        ("hands", "u2", 4),
-        ("waiting", "u1", 4),
+        ("hands", "u2", MOST_HANDS),
+        ("waiting", "u1", MOST_HANDS),
         ("rung_after", "u1", (RUNGS, 4)),  # by loss, push and win
         ("ladder", "i8", (len(COUNTS), RUNGS)),
     ],

@@ -1,10 +1,10 @@
 """Plays rounds. Indexes are cast to unsigned, which spares numba's check for negative ones."""
 
-from numba import int64, uint64
+from numba import boolean, int64, uint64
 
 from firmware.lab.count import HIGHEST_COUNT
-from firmware.lab.kernel.betting import place_bet, settle
-from firmware.lab.kernel.jit import entry, part
+from firmware.lab.kernel.betting import place_bet, settle, tally
+from firmware.lab.kernel.jit import entry, inlined, part
 from firmware.lab.kernel.layout import (
     ACE,
     AWAITS_DEALER,
@@ -12,6 +12,7 @@ from firmware.lab.kernel.layout import (
     DRAWN,
     FREE,
     FULL,
+    MOST_HANDS,
     PAYOFF_BITS,
     SUMMARY_BITS,
     UNFINISHED,
@@ -20,39 +21,62 @@ from firmware.lab.kernel.layout import (
 from firmware.lab.kernel.shoe import count_at, extend, shuffle_up_to, whim
 from firmware.lab.shapes import DEALER_BLACKJACK, DOUBLE, HIT, SPLIT, SURRENDER
 
-INSURANCE_TURN = 4  # after the four hands
+INSURANCE_TURN = MOST_HANDS  # numbered after the hands
 
 
 @entry
-def play_rounds(table: Record, plans: Record, shoe: Record, seats: Record, sums: Record, rounds: int) -> None:
-    players = len(seats)
+def play_rounds(
+    table: Record, plans: Record, shoes: Record, seats: Record, sums: Record, rounds: int
+) -> None:
+    # The loop is compiled twice. A simple game's copy has no seats to visit and no bets to size.
+    if table.simple:
+        _play_rounds(table, plans, shoes, seats, sums, rounds, boolean(True))
+    else:
+        _play_rounds(table, plans, shoes, seats, sums, rounds, boolean(False))
+
+
+@inlined
+def _play_rounds(
+    table: Record, plans: Record, shoes: Record, seats: Record, sums: Record, rounds: int, simple: bool
+) -> None:
+    players = 1 if simple else len(seats)
     usual_round = 4 * (players + 1)
-    start = shoe.dealt
-    for _ in range(rounds):
-        if start >= table.cut or start > table.shoe_size:
+    played = shoes[0].rounds + shoes[1].rounds
+    for number in range(played, played + rounds):
+        # A round cannot start until the last has shown where. The order of a simple game's rounds does not
+        # matter, so it deals two shoes in turn, and the processor works on both at once.
+        shoe = shoes[number & 1 if simple else 0]
+        start = shoe.dealt
+        if start >= table.cut:
             start, shoe.ready, shoe.end = 0, 0, table.shoe_size
             shuffle_up_to(table, shoe, table.cut + usual_round)
-        count = count_at(table, shoe, start, -1) if table.keeps_count else HIGHEST_COUNT
-        for index in range(players):
+        count = count_at(table, shoe, start, -1) if not simple and table.keeps_count else HIGHEST_COUNT
+        for index in range(0 if simple else players):
             place_bet(seats[index], count)
-        # Nothing checks for the end of the shuffled cards. A round that passed it is simply played again,
-        # with the same cards up to there and more after them.
+        # Nothing checks for the end of the shuffled cards. A round that passed it is played again, with the
+        # same cards up to there and more after them.
         while True:
-            dealt, dealer_end = _play_round(table, plans, shoe, seats, start)
+            dealt, dealer_end = _play_round(table, plans, shoe, seats, start, players, simple)
             if dealt <= shoe.ready:
                 break
             extend(table, shoe, start, usual_round)
         for index in range(players):
-            settle(seats[index], sums[index, uint64(count)], _net(table, seats[index], dealer_end))
-        start = dealt
+            seat = seats[index]
+            net = _hands_net(table, seat, dealer_end)
+            if not simple:
+                net += seat.insurance * (2 if dealer_end == DEALER_BLACKJACK else -1)
+                settle(seat, net)
+            tally(sums[index, uint64(count)], seat.bet, net)
+        shoe.dealt = dealt
         shoe.rounds += 1
-    shoe.dealt = start
 
 
-@part
-def _play_round(table: Record, plans: Record, shoe: Record, seats: Record, start: int) -> tuple[int, int]:
+@inlined
+def _play_round(
+    table: Record, plans: Record, shoe: Record, seats: Record, start: int, players: int, simple: bool
+) -> tuple[int, int]:
     """Returns how far the shoe is dealt, and how the dealer finished."""
-    players, cards, summary_at = len(seats), shoe.cards, uint64(table.kinds)
+    cards, summary_at = shoe.cards, uint64(table.kinds)
     hole_at = start + 2 * players + 1
     up = cards[uint64(start + players)]
     column = table.column[up, cards[uint64(hole_at)]]
@@ -62,11 +86,11 @@ def _play_round(table: Record, plans: Record, shoe: Record, seats: Record, start
     for index in range(players):
         plan, seat = plans[index], seats[index]
         seat.insurance = 0
-        if plan.ever_insures and up == ACE:
+        if not simple and plan.ever_insures and up == ACE:
             _offer_insurance(table, plan, shoe, seat, index, after_deal, face_down)
         first, second = cards[uint64(start + index)], cards[uint64(start + players + 1 + index)]
         walk, row = plan.walk[column], table.opening[first, second]
-        if seat.funds >= 3 * seat.bet:
+        if simple or seat.funds >= 3 * seat.bet:
             row = walk[row + cards[uint64(dealt)]]
             row = walk[row + cards[uint64(dealt + 1)]]
             row = walk[row + cards[uint64(dealt + 2)]]
@@ -162,10 +186,11 @@ def _one_of(moves: int, shoe: Record, when: int) -> int:
     return moves & -moves
 
 
-@part
-def _net(table: Record, seat: Record, dealer_end: int) -> int:
-    net: int = seat.insurance * (2 if dealer_end == DEALER_BLACKJACK else -1)
-    net += seat.bet * table.payoff[seat.hands[0], uint64(dealer_end)] >> PAYOFF_BITS
-    for hand in range(1, seat.hands_held):
-        net += seat.bet * table.payoff[seat.hands[uint64(hand)], uint64(dealer_end)] >> PAYOFF_BITS
+@inlined
+def _hands_net(table: Record, seat: Record, dealer_end: int) -> int:
+    net: int = seat.bet * table.payoff[seat.hands[0], uint64(dealer_end)] >> PAYOFF_BITS
+    for hand in range(1, MOST_HANDS):
+        if hand == seat.hands_held:
+            break
+        net += seat.bet * table.payoff[seat.hands[hand], uint64(dealer_end)] >> PAYOFF_BITS
     return net

@@ -1,24 +1,25 @@
 """A shoe that is shuffled only as far as it is dealt."""
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint64
 
 from firmware.lab.count import HIGHEST_COUNT, true_count
-from firmware.lab.kernel.jit import part
+from firmware.lab.kernel.jit import inlined, part
 from firmware.lab.kernel.layout import SHOE, SHOE_SPACE, Record
 
-_HALF, _LOW_HALF = np.uint64(32), np.uint64(2**32 - 1)
+_ONE, _HALF, _LOW_HALF = uint64(1), uint64(32), uint64(2**32 - 1)
 _true_count = part(true_count)
 
 
-def new_shoe(table: Record, seeds: np.random.SeedSequence) -> Record:
-    shoe: Record = np.zeros(1, SHOE)[0]
-    generator = np.random.SFC64(seeds)
-    shoe["whims"] = generator.random_raw()
-    shoe["generator"] = generator.state["state"]["state"]
-    shoe["cards"] = table["fresh"]
-    shoe["dealt"] = SHOE_SPACE  # past any cut card
-    return shoe
+def new_shoes(table: Record, seeds: np.random.SeedSequence) -> Record:
+    """Two, though only a simple game uses the second."""
+    shoes: Record = np.zeros(2, SHOE)
+    for shoe, generator in zip(shoes, map(np.random.SFC64, seeds.spawn(len(shoes))), strict=True):
+        shoe["whims"] = generator.random_raw()
+        shoe["generator"] = generator.state["state"]["state"]
+    shoes["cards"] = table["fresh"]
+    shoes["dealt"] = SHOE_SPACE  # past any cut card
+    return shoes
 
 
 @part
@@ -26,7 +27,33 @@ def sfc64(a: int, b: int, c: int, counter: int) -> tuple[int, int, int, int, int
     """One step of the generator that NumPy calls SFC64: 64 random bits, then the new state."""
     bits = a + b + counter
     turned = (c << uint64(24)) | (c >> uint64(40))
-    return bits, b ^ (b >> uint64(11)), c + (c << uint64(3)), turned + bits, counter + uint64(1)
+    return bits, b ^ (b >> uint64(11)), c + (c << uint64(3)), turned + bits, counter + _ONE
+
+
+@inlined
+def draw_two(bits: int, first_limit: int, second_limit: int) -> tuple[int, int, bool]:
+    """Scales 32 bits to two numbers below their limits, and says whether they may be used.
+
+    Lemire's method: the few values that would favour some pairs are known by what is left over.
+    """
+    first = bits * first_limit
+    second = (first & _LOW_HALF) * second_limit
+    left_over, pairs = second & _LOW_HALF, first_limit * second_limit
+    if left_over >= pairs:
+        return first >> _HALF, second >> _HALF, True
+    return first >> _HALF, second >> _HALF, left_over >= (_ONE << _HALF) % pairs
+
+
+@inlined
+def _place_two(cards: Record, place: int, end: int, bits: int) -> int:
+    following = place + _ONE
+    # Beyond the last card there is one choice, which changes nothing.
+    one, two, is_fair = draw_two(bits, end - place, max(end - following, _ONE))
+    if not is_fair:
+        return place
+    cards[place], cards[place + one] = cards[place + one], cards[place]
+    cards[following], cards[following + two] = cards[following + two], cards[following]
+    return following + _ONE
 
 
 @part
@@ -36,18 +63,14 @@ def shuffle_up_to(table: Record, shoe: Record, wanted: int) -> None:
     place, stop, end = uint64(shoe.ready), uint64(min(wanted, shoe.end)), uint64(shoe.end)
     while place < stop:
         bits, a, b, c, counter = sfc64(a, b, c, counter)
-        # Lemire's method: scale 32 bits to the choices, and reject the few values that would favour some.
-        choices = end - place
-        scaled = (bits >> _HALF) * choices
-        if scaled & _LOW_HALF < choices and scaled & _LOW_HALF < (uint64(1) << _HALF) % choices:
-            continue
-        other = place + (scaled >> _HALF)
-        shoe.cards[place], shoe.cards[other] = shoe.cards[other], shoe.cards[place]
-        place += uint64(1)
+        place = _place_two(shoe.cards, place, end, bits >> _HALF)
+        if place < stop:
+            place = _place_two(shoe.cards, place, end, bits & _LOW_HALF)
     shoe.generator[0], shoe.generator[1], shoe.generator[2], shoe.generator[3] = a, b, c, counter
+    stop = min(place, end)
     if table.keeps_count:
         running = shoe.running[shoe.ready]
-        for each in range(shoe.ready, min(wanted, shoe.end)):
+        for each in range(shoe.ready, int64(stop)):
             running += table.tag[shoe.cards[uint64(each)]]
             shoe.running[uint64(each + 1)] = running
     shoe.ready = stop

@@ -50,7 +50,7 @@ class Tables:
             self.examples += [
                 card + len(RANKS) * each for each in (1, 2, 3) for card in cards_worth(BONUS_VALUES)
             ]
-        self._table: Record = np.zeros(1, TABLE)[0]
+        self.table: Record = np.zeros(1, TABLE)[0]
         self._hands: list[Hand] = []
         self._states: dict[Hashable, int] = {}
         self._choices: list[list[tuple[Move, ...]]] = []  # by state and freedom
@@ -64,11 +64,6 @@ class Tables:
         same_suit = same_value + len(RANKS) * suit(card)
         return self.examples.index(same_suit if same_suit in self.examples else same_value)
 
-    def table(self, keeps_count: bool) -> Record:
-        table = self._table.copy()
-        table["keeps_count"] = keeps_count
-        return table
-
     def plans(self, strategies: list[Strategy]) -> Record:
         plans: Record = np.zeros(len(strategies), PLAN)
         for plan, strategy in zip(plans, strategies, strict=True):
@@ -80,7 +75,7 @@ class Tables:
         return plans
 
     def _fill_rules(self) -> None:
-        rules, table = self._rules, self._table
+        rules, table = self._rules, self.table
         table["peeks"], table["hides_hole"] = (
             rules.dealer_peeks,
             rules.dealer_peeks and not rules.dealer_cards_up,
@@ -99,7 +94,7 @@ class Tables:
         return state
 
     def _fill_hands(self) -> None:
-        rules, table, kinds = self._rules, self._table, len(self.examples)
+        rules, table, kinds = self._rules, self.table, len(self.examples)
         self._state(Hand([]))
         for state, hand in enumerate(self._hands):  # the list grows as new shapes turn up
             self._choices.append(_choices(rules, hand))
@@ -120,7 +115,7 @@ class Tables:
         table["opening"][:kinds, :kinds] = after_hit[after_hit[0]] * self._row_length
 
     def _fill_dealer(self) -> None:
-        rules, table = self._rules, self._table
+        rules, table = self._rules, self.table
         hands: list[list[Card]] = []
         rows: dict[Hashable, int] = {}
 
@@ -165,7 +160,7 @@ class Tables:
 
     def _fill_walk(self, plan: Record, moves_by_count: Record) -> None:
         """The walk makes the moves that need no thought, and stops at any other."""
-        table, states = self._table, np.arange(len(self._hands))
+        table, states = self.table, np.arange(len(self._hands))
         moves = np.where((moves_by_count == moves_by_count[0]).all(axis=0), moves_by_count[0], 0)
         after_hit, after_double = (
             table[field][states, : len(self.examples)] for field in ("after_hit", "after_double")
