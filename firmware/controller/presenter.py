@@ -35,7 +35,12 @@ def present(context: Context, machine: Machine, frozen_keys: tuple[Key | None, .
         page=replace(page, lines=()) if motion else page,
         keys=keys,
         lever=lever,
-        balances=Balances(context.bankk if context.visit.checked else None, shown, context.leave_coins(shown)),
+        balances=Balances(
+            context.bankk if context.visit.checked else None,
+            shown,
+            context.leave_coins(shown),
+            context.config.money.has_bankk,
+        ),
         notice=notice,
         motion=motion,
         outcome=context.outcome if mood is Mood.VISIT and not motion else None,

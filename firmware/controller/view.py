@@ -26,6 +26,7 @@ class Balances(Struct, frozen=True):
     bankk: int | None  # None until the visitor has checked it, and where there is no Bankk
     game: int
     leave_coins: int  # what Leave would pay now
+    has_bankk: bool = True
 
 
 class Motion(Struct, frozen=True):
