@@ -88,9 +88,7 @@ class Window:
     def _handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.QUIT:  # SDL turns SIGTERM into this too
             self.controls.quit = True
-        elif event.type == pygame.KEYDOWN and not event.mod & (
-            pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI
-        ):
+        elif event.type == pygame.KEYDOWN and not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI):
             self.controls.key_down(event.key, event.scancode)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self.controls.click(self._picture.front.plan.on_sheet(event.pos))
@@ -115,9 +113,7 @@ def save_shot(stage: Stage, path: Path) -> None:
         with path.open("wb") as file:
             pygame.image.save(picture.surface, file, "shot.png")
     except OSError as error:
-        raise UsageError(
-            f"Cannot save {path}: {error.strerror}. Name a file in a folder you may write to."
-        ) from None
+        raise UsageError(f"Cannot save {path}: {error.strerror}. Name a file in a folder you may write to.") from None
 
 
 def _fitting_the_desktop(wanted: Size) -> Size:

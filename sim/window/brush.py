@@ -38,14 +38,10 @@ class Brush:
         self.surface.blit(image, image.get_rect(center=self.plan.pixels(Rect(centre, (0, 0))).topleft))
 
     def plate(self, box: Rect, fill: Blend, rim: Blend = (), edge: float = 3, radius: float = 12) -> None:
-        image = self.materials.plate(
-            self.plan.unit, box.size, fill, rim or self.materials.brass, edge, radius
-        )
+        image = self.materials.plate(self.plan.unit, box.size, fill, rim or self.materials.brass, edge, radius)
         self.surface.blit(image, self.plan.pixels(box))
 
-    def disc(
-        self, centre: tuple[int, int], radius: int, fill: Blend, rim: Blend = (), edge: float = 3
-    ) -> None:
+    def disc(self, centre: tuple[int, int], radius: int, fill: Blend, rim: Blend = (), edge: float = 3) -> None:
         self.plate(around(centre, 2 * radius, 2 * radius), fill, rim, edge, radius)
 
     def glow(self, box: Rect, colour: Colour, reach: float) -> None:

@@ -70,9 +70,7 @@ class Controls:
             if name == each.key.lower():
                 self.overlay = False
                 each.act()
-                self._say(
-                    each.does if self._can(each) else "The coin line needs --set acceptor.driver=pulse."
-                )
+                self._say(each.does if self._can(each) else "The coin line needs --set acceptor.driver=pulse.")
 
     def click(self, point: tuple[float, float]) -> None:
         """A click on a soft key's label counts as one on the button below it."""
@@ -101,9 +99,7 @@ class Controls:
 
         def hopper(key: str, does: str, fault: str) -> Mischief:
             act = partial(cabinet.plan_hopper_fault, fault, _COINS_FIRST)
-            return Mischief(
-                key, f"{does} after {_COINS_FIRST} more coins", f"fault {fault} {_COINS_FIRST}", act
-            )
+            return Mischief(key, f"{does} after {_COINS_FIRST} more coins", f"fault {fault} {_COINS_FIRST}", act)
 
         overrun = partial(cabinet.plan_hopper_fault, "overrun", 2)
         return [
@@ -117,12 +113,8 @@ class Controls:
             hopper("R", "The hopper resets", "reset"),
             hopper("P", "The power fails", "cut"),
             Mischief("O", "Two extra coins leave after the next stop", "fault overrun 2", overrun),
-            Mischief(
-                "L", "The next dispense's reply is lost", "fault drop 167", partial(wire.drop_reply, 167)
-            ),
-            Mischief(
-                "I", "The acceptor ignores its master inhibit", "fault ignore 228", partial(wire.ignore, 228)
-            ),
+            Mischief("L", "The next dispense's reply is lost", "fault drop 167", partial(wire.drop_reply, 167)),
+            Mischief("I", "The acceptor ignores its master inhibit", "fault ignore 228", partial(wire.ignore, 228)),
             Mischief("U", "The serial adapter vanishes for 5 s", "fault unplug 5", partial(wire.unplug, 5)),
             Mischief("S", "The firmware hangs for half a second", "fault stall 500", partial(rig.stall, 0.5)),
             Mischief("A", "The attendant mends everything and clears the tilt", "attend", rig.attend),

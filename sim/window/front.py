@@ -75,15 +75,11 @@ class Front:
 
         for place, box in enumerate(plan.LEDS[: len(cabinet.leds.registers)]):
             yield part(box, parts.led_module, box, cabinet.leds.lit(place), cabinet.leds.brightness(place))
-        for at, (box, contact, lit) in enumerate(
-            zip(plan.BUTTONS, cabinet.buttons, cabinet.lamps, strict=True)
-        ):
+        for at, (box, contact, lit) in enumerate(zip(plan.BUTTONS, cabinet.buttons, cabinet.lamps, strict=True)):
             yield part(box, parts.button, box, at + 1, lit, self._since(contact) < _PRESS_SECONDS)
         yield part(plan.LEVER, parts.lever, self._lever_step())
         yield part(plan.SLOT, parts.coin_slot, cabinet.coins_taken, cabinet.coins_returned)
-        yield part(
-            plan.KEY, parts.key_switch, cabinet.key.active or self._since(cabinet.key) < _RETURN_SECONDS
-        )
+        yield part(plan.KEY, parts.key_switch, cabinet.key.active or self._since(cabinet.key) < _RETURN_SECONDS)
         yield part(plan.DOOR, parts.door, cabinet.door_open)
         yield part(plan.TRAY, parts.tray, cabinet.bowl.tray)
         yield part(plan.LEGEND, parts.legend, self._controls.message)

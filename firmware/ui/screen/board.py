@@ -34,15 +34,14 @@ class _Plan(NamedTuple):
 
 def page(sheet: Sheet, lines: tuple[str, ...], table: Table | None, mood: Mood) -> None:
     """A page that says little leaves room for the signs on either side."""
-    roomy = mood is not Mood.SERVICE and _best_plan(lines, table, _inside(_NARROW), _ROOMY_SIZE).fits
+    brief = mood is not Mood.SERVICE and len(lines) < _FEW_LINES + (mood is Mood.TILT)
+    roomy = brief and _best_plan(lines, table, _inside(_NARROW), _ROOMY_SIZE).fits
     if roomy:
         showcase.flank(sheet, *(("warning", "warning") if mood is Mood.TILT else ()))
     draw(sheet, _NARROW if roomy else layout.BOARD, lines, table, RUBY if mood is Mood.TILT else BRASS)
 
 
-def draw(
-    sheet: Sheet, box: Rect, lines: tuple[str, ...] = (), table: Table | None = None, rim: Blend = BRASS
-) -> None:
+def draw(sheet: Sheet, box: Rect, lines: tuple[str, ...] = (), table: Table | None = None, rim: Blend = BRASS) -> None:
     sheet.panel(box, SLATE, rim, edge=6, radius=20)
     for x in (box.left + 21, box.right - 21):
         for y in (box.top + 21, box.bottom - 21):
@@ -130,9 +129,7 @@ def _table_height(table: Table, size: int) -> int:
 
 def _column_widths(table: Table, size: int) -> list[int]:
     columns = zip_longest(*_rows(table), fillvalue="")
-    return [
-        int((max(width(cell, PLAIN) for cell in cells) + 2 * _CELL_MARGIN) * size) + 2 for cells in columns
-    ]
+    return [int((max(width(cell, PLAIN) for cell in cells) + 2 * _CELL_MARGIN) * size) + 2 for cells in columns]
 
 
 def _table(table: Table, box: Rect, size: int) -> tuple[list[tuple[str, Rect, Style]], list[Rect]]:

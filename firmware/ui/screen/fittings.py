@@ -1,5 +1,7 @@
 """What is on every screen: the title, the notice, the meters, the lever's plate and the six keys."""
 
+from typing import NamedTuple
+
 from pygame import Rect
 
 from firmware.controller.view import BUTTONS, Key, Mood
@@ -27,31 +29,38 @@ from firmware.ui.screen.palette import (
     RUBY,
     TAN,
     WHITE,
+    Colour,
 )
 from firmware.ui.screen.sheet import Sheet
 from firmware.ui.screen.typefaces import SCRIPT
 
 COUNT_UP_SECONDS = 0.7
 _TITLE_COLOURS = {Mood.ATTRACT: CYAN, Mood.VISIT: PINK, Mood.TILT: RED, Mood.SERVICE: AMBER}
-*_METERS, _LEVER = layout.columns(layout.METERS, 4, gap=12)
-_METER_NAMES = (("BANKK®", 78), ("GAME", 58), ("LEAVE PAYS", 58))  # each with its width
+_BANKK, _GAME, _LEAVE, _LEVER = layout.columns(layout.METERS, 4, gap=12)
+
+
+class _Meter(NamedTuple):
+    name: str
+    name_width: int
+    left: int
+    right: int
+    colour: Colour = CREAM
 
 
 def draw(canvas: Canvas) -> None:
     view, balances = canvas.view, canvas.view.balances
     canvas.scenery(_title, view.page.title, view.mood, beside_notice=bool(view.notice))
-    canvas.scenery(_meters)
     canvas.scenery(_lever, view.lever)
     canvas.scenery(_keys, view.keys)
     if view.notice:
         canvas.prop(_notice, view.notice, round(8 * (1 - ease_out(canvas.entrance(view.notice, 0.2)))))
-    for meter, cents in enumerate((balances.bankk, balances.game)):
-        counted = None if cents is None else round(canvas.rise(meter, cents, COUNT_UP_SECONDS, first=0))
-        if counted is None or counted == cents:
-            canvas.scenery(_reading, meter, "– – –" if cents is None else dollars(cents))
-        else:
-            _reading(canvas, meter, dollars(counted))
-    canvas.scenery(_reading, 2, plural(balances.leave_coins, "coin"))
+    if balances.has_bankk:
+        _balance(canvas, _Meter("BANKK®", 78, _BANKK.left, _BANKK.right), balances.bankk)
+    game_left = _GAME.left if balances.has_bankk else _BANKK.left
+    _balance(canvas, _Meter("GAME", 58, game_left, _GAME.right, GOLD), balances.game)
+    leave = _Meter("LEAVE PAYS", 58, _LEAVE.left, _LEAVE.right)
+    canvas.scenery(_casing, leave)
+    canvas.scenery(_reading, leave, plural(balances.leave_coins, "coin"))
 
 
 def caption(sheet: Sheet, lines: tuple[str, ...], narrow: bool) -> None:
@@ -77,16 +86,25 @@ def _notice(sheet: Sheet, notice: str, raised: int) -> None:
     sheet.write(notice, Rect(box.x + 72, box.y + 5, box.w - 84, box.h - 10), Style(32, INK, LEFT))
 
 
-def _meters(sheet: Sheet) -> None:
-    for box, (name, width) in zip(_METERS, _METER_NAMES, strict=True):
-        sheet.panel(box, GLASS)
-        sheet.write(name, Rect(box.x + 13, box.y + 3, width, box.h - 6), Style(20, TAN, LEFT))
+def _balance(canvas: Canvas, meter: _Meter, cents: int | None) -> None:
+    canvas.scenery(_casing, meter)
+    if cents is None:
+        canvas.scenery(_reading, meter, "– – –")
+    elif (counted := round(canvas.rise(meter.name, cents, COUNT_UP_SECONDS, first=0))) == cents:
+        canvas.scenery(_reading, meter, dollars(cents))
+    else:
+        _reading(canvas, meter, dollars(counted))
 
 
-def _reading(sheet: Sheet, meter: int, reading: str) -> None:
-    box, (name, width) = _METERS[meter], _METER_NAMES[meter]
-    room = Rect(box.x + width + 17, box.y + 5, box.w - width - 30, box.h - 10)
-    sheet.write(reading, room, Style(36, GOLD if name == "GAME" else CREAM, RIGHT))
+def _casing(sheet: Sheet, meter: _Meter) -> None:
+    box = Rect(meter.left, _GAME.top, meter.right - meter.left, _GAME.height)
+    sheet.panel(box, GLASS)
+    sheet.write(meter.name, Rect(box.x + 13, box.y + 3, meter.name_width, box.h - 6), Style(20, TAN, LEFT))
+
+
+def _reading(sheet: Sheet, meter: _Meter, reading: str) -> None:
+    left = meter.left + meter.name_width + 17
+    sheet.write(reading, Rect(left, _GAME.top + 5, meter.right - 13 - left, 44), Style(36, meter.colour, RIGHT))
 
 
 def _lever(sheet: Sheet, lever: Key | None) -> None:
@@ -94,10 +112,19 @@ def _lever(sheet: Sheet, lever: Key | None) -> None:
     sheet.panel(box, LEATHER if lit else GLASS, BRASS if lit else IRON)
     sheet.put(tokens.lever(sheet.unit), (box.x + 30, box.centery), opacity=1 if lit else 0.35)
     if lever:
-        room = Rect(box.x + 56, box.y + 3, box.w - 56 - (10 if lit else 32), box.h - 6)
-        sheet.write(f"Pull: {lever.label}", room, Style(29, WHITE if lit else DIM))
+        room = Rect(box.x + 100, box.y + 3, box.w - 100 - (10 if lit else 32), box.h - 6)
+        sheet.write("PULL", Rect(box.x + 54, box.y, 44, box.h), Style(20, GOLD if lit else DIM, LEFT))
+        sheet.write(lever.label, room, Style(32, WHITE if lit else DIM))
         if not lit:
             sheet.put(tokens.padlock(sheet.unit), (box.right - 19, box.centery))
+
+
+def badge(sheet: Sheet, centre: tuple[int, int], number: int, lit: bool) -> None:
+    """A button's number."""
+    box = Rect(0, 0, 44, 30)
+    box.center = centre
+    sheet.panel(box, LEATHER if lit else GLASS, BRASS if lit else IRON, edge=2, radius=15)
+    sheet.write(str(number), box, Style(24, WHITE if lit else DIM))
 
 
 def _keys(sheet: Sheet, keys: tuple[Key | None, ...]) -> None:
@@ -110,13 +137,9 @@ def _key(sheet: Sheet, box: Rect, number: int, key: Key | None) -> None:
     lit = bool(key and key.lit)
     if lit:
         sheet.put(glow(sheet.unit, box.size, (*AMBER, 170), 12), box.center)
-    rim = BRASS if lit else IRON
-    sheet.panel(box, LAMP if lit else GLASS, rim, edge=4, radius=16)
-    badge = Rect(0, 0, 44, 30)
-    badge.center = (box.centerx, box.top + 2)
-    sheet.panel(badge, LEATHER if lit else GLASS, rim, edge=2, radius=15)
-    sheet.write(str(number), badge, Style(24, WHITE if lit else DIM))
+    sheet.panel(box, LAMP if lit else GLASS, BRASS if lit else IRON, edge=4, radius=16)
+    badge(sheet, (box.centerx, box.top + 2), number, lit)
     if key:
-        sheet.write(key.label, Rect(box.x + 9, box.y + 17, box.w - 18, 59), Style(32, INK if lit else DIM))
+        sheet.write(key.label, Rect(box.x + 11, box.y + 17, box.w - 22, 59), Style(32, INK if lit else DIM))
         if not lit:
-            sheet.put(tokens.padlock(sheet.unit), (badge.right + 16, box.top + 2))
+            sheet.put(tokens.padlock(sheet.unit), (box.centerx + 38, box.top + 2))

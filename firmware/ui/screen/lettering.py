@@ -1,5 +1,6 @@
 """Fits text to a box: the largest size that goes in, wrapped if need be."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from firmware.ui.screen.typefaces import PLAIN
 # Few sizes, so that few fonts are open. In layout units, where the screen is 720 high.
 SIZES = (190, 150, 120, 96, 76, 64, 54, 46, 40, 36, 32, 29, 26, 24, 22, 20)
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_SENTENCE_END = r"(?<=[.!?]) "
 
 
 class Style(NamedTuple):
@@ -34,13 +36,13 @@ def sizes_from(largest: int) -> list[int]:
     return [size for size in SIZES if size <= largest]
 
 
-def wrap(text: str, ems: float, face: str = PLAIN) -> list[str]:
-    """Breaks at spaces. A word that is too long keeps a line to itself."""
+def wrap(text: str, ems: float, face: str = PLAIN, at: str = " ") -> list[str]:
+    """Breaks at the spaces that match a pattern. A word that is too long keeps a line to itself."""
     if width(text, face) <= ems:
         return [text]
     lines: list[str] = []
     space, used = width(" ", face), 0.0
-    for word in text.split(" "):
+    for word in re.split(at, text):
         length = width(word, face)
         if lines and used + space + length <= ems:
             lines[-1] += f" {word}"
@@ -57,11 +59,21 @@ def fit(text: str, room: Size, largest: int, face: str) -> Fitted:
         lines = wrap(text, room[0] / size, face)
         rows = int(room[1] / (size * line_height(face)) + 1e-6)
         if len(lines) <= rows and all(width(line, face) * size <= room[0] for line in lines):
-            return Fitted(tuple(lines), size, True)
-    kept = (
-        [*lines[: rows - 1], " ".join(lines[rows - 1 :])] if 0 < rows < len(lines) else lines[: max(1, rows)]
-    )
+            return Fitted(tuple(_evened(lines, room[0] / size, face)), size, True)
+    kept = [*lines[: rows - 1], " ".join(lines[rows - 1 :])] if 0 < rows < len(lines) else lines[: max(1, rows)]
     return Fitted(tuple(_shorten(line, room[0] / size, face) for line in kept), size, False)
+
+
+def _evened(lines: list[str], ems: float, face: str) -> list[str]:
+    """As many lines, broken between sentences if that is possible, and otherwise of like lengths."""
+    if len(lines) == 1:
+        return lines
+    text = " ".join(lines)
+    by_sentence = wrap(text, ems, face, _SENTENCE_END)
+    if len(by_sentence) <= len(lines) and all(width(line, face) <= ems for line in by_sentence):
+        return by_sentence
+    narrower = (wrap(text, ems * share, face) for share in (0.6, 0.7, 0.8, 0.9))
+    return next((each for each in narrower if len(each) == len(lines)), lines)
 
 
 def _shorten(line: str, ems: float, face: str) -> str:

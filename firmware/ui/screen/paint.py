@@ -60,9 +60,7 @@ def round_corners(surface: Surface, radius: float) -> Surface:
 
 
 @lru_cache(maxsize=48)
-def plate(
-    unit: float, size: Size, fill: Blend, rim: Blend = BRASS, edge: float = 3, radius: float = 12
-) -> Surface:
+def plate(unit: float, size: Size, fill: Blend, rim: Blend = BRASS, edge: float = 3, radius: float = 12) -> Surface:
     width, height = pixels(unit, size)
     inset = max(1, round(edge * unit))
     surface = round_corners(blended((width, height), rim), radius * unit)
@@ -78,9 +76,7 @@ def halo(shape: Surface, colour: Colour, reach: float) -> Surface:
     width, height = small.get_width() + 6, small.get_height() + 6
     spread = clear((width, height), WHITE)
     small.set_alpha(30)
-    spread.blits(
-        [(small, (3 + x, 3 + y)) for x in range(-2, 3) for y in range(-2, 3) if abs(x * y) < 4], False
-    )
+    spread.blits([(small, (3 + x, 3 + y)) for x in range(-2, 3) for y in range(-2, 3) if abs(x * y) < 4], False)
     across, down = shape.get_width() / small.get_width(), shape.get_height() / small.get_height()
     # Enlarging drops the last row and column of the source, so they are only there to be dropped.
     padded = clear((width + 1, height + 1), WHITE)

@@ -43,9 +43,7 @@ def rounded(x: float, y: float, width: float, height: float, radius: float) -> l
     left, top, right, low = x + radius, y + radius, x + width - radius, y + height - radius
     corners = ((right, low), (left, low), (left, top), (right, top))
     outline = [
-        at
-        for turn, corner in enumerate(corners)
-        for at in arc(corner, radius, radius, 90 * turn, 90 * turn + 90)
+        at for turn, corner in enumerate(corners) for at in arc(corner, radius, radius, 90 * turn, 90 * turn + 90)
     ]
     return [*outline, outline[0]]
 

@@ -2,8 +2,9 @@
 
 from pygame import Rect
 
+from firmware.controller import states
 from firmware.controller.view import View
-from firmware.ui.screen import board, celebration, fittings, scenes
+from firmware.ui.screen import board, celebration, fittings, posters, scenes
 from firmware.ui.screen.art.room import room
 from firmware.ui.screen.canvas import FRAME, Canvas
 from firmware.ui.screen.paint import Size
@@ -80,6 +81,8 @@ def _compose(canvas: Canvas) -> None:
     if page.scene is not None and type(page.scene) in scenes.DRAWINGS:
         scenes.DRAWINGS[type(page.scene)](canvas, page.scene)
         canvas.scenery(fittings.caption, canvas.lines, narrow=celebration.shows_amount(canvas.view))
+    elif canvas.view.state == states.GAMES and page.table and len(page.table.rows) <= posters.MOST:
+        canvas.scenery(posters.draw, page.table, canvas.view.keys)
     else:
         lines = (*page.scene.words(), *page.lines) if page.scene else page.lines
         canvas.scenery(board.page, lines, page.table, canvas.view.mood)

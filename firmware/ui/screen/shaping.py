@@ -1,19 +1,22 @@
 """Turns one line of anybody's text into pixels, in whatever scripts and directions it mixes."""
 
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
 import pygame
 from pygame import Surface
 
+from firmware.games.blackjack.cards import SUIT_SIGNS
+from firmware.ui.screen.art.suits import suit
 from firmware.ui.screen.paint import clear
 from firmware.ui.screen.palette import WHITE, Colour
 from firmware.ui.screen.typefaces import PLAIN, SCRIPT, font, source
 
 _JOINERS = "\u200c\u200d"
 _MEASURING_SIZE = 200
-_OVERHANG = 0.3
+_OVERHANG, _SUIT_SIDE = 0.3, 0.72  # ems
 # How far each typeface reaches above and below its baseline, in ems.
 _REACH = {PLAIN: (0.95, 0.25), SCRIPT: (1.05, 0.47)}
 
@@ -31,24 +34,15 @@ def width(text: str, face: str) -> float:
 def _advance(character: str, face: str) -> float:
     if not _clusters(character):
         return 0.0
+    if character in SUIT_SIGNS:
+        return _SUIT_SIDE
     file, _ = source(character, face)
     measure = font(file or face, _MEASURING_SIZE).size
     return (measure(f" {character if file else '?'} ")[0] - measure("  ")[0]) / _MEASURING_SIZE
 
 
 def render(text: str, face: str, size: int, colour: Colour = WHITE) -> Surface:
-    pieces = []
-    for (file, script), clusters in groupby(
-        _visual_order(_clusters(text)), lambda each: source(each[0], face)
-    ):
-        run = "".join(cluster if file else "?" for cluster in clusters)
-        chosen = font(file or face, size, script)
-        if chosen.size(run)[0] > 0:
-            # A glyph taller than the font's ascent pushes the baseline down.
-            tallest = (
-                max((box[3] for box in chosen.metrics(run) if box), default=0) if not run.isascii() else 0
-            )
-            pieces.append((chosen.render(run, True, colour), max(chosen.get_ascent(), tallest)))
+    pieces = list(_pieces(text, face, size, colour))
     # Other scripts, and stacked accents, reach beyond the line.
     margin = 0 if text.isascii() else round(size * _OVERHANG)
     across = max(1, sum(piece.get_width() for piece, _ in pieces))
@@ -58,6 +52,25 @@ def render(text: str, face: str, size: int, colour: Colour = WHITE) -> Surface:
         line.blit(piece, (left, baseline - ascent), special_flags=pygame.BLEND_RGBA_MAX)
         left += piece.get_width()
     return line
+
+
+def _pieces(text: str, face: str, size: int, colour: Colour) -> Iterator[tuple[Surface, int]]:
+    """From left to right, each with its height above the baseline."""
+
+    def origin(cluster: str) -> tuple[str, str] | None:
+        return None if cluster[0] in SUIT_SIGNS else source(cluster[0], face)
+
+    for found, clusters in groupby(_visual_order(_clusters(text)), origin):
+        run = list(clusters)
+        if found is None:
+            yield from ((suit(sign[0], size * _SUIT_SIDE, colour), round(size * _SUIT_SIDE)) for sign in run)
+            continue
+        file, script = found
+        chosen, letters = font(file or face, size, script), "".join(run) if file else "?" * len(run)
+        if chosen.size(letters)[0] > 0:
+            # A glyph taller than the font's ascent pushes the baseline down.
+            heights = [] if letters.isascii() else [box[3] for box in chosen.metrics(letters) if box]
+            yield chosen.render(letters, True, colour), max([chosen.get_ascent(), *heights])
 
 
 def _clusters(text: str) -> list[str]:

@@ -67,9 +67,7 @@ class Sheet:
         placed = []
         for row, line in enumerate(fitted.lines):
             image, size = letters(self.unit, line, style._replace(size=fitted.size), room.width)
-            placed.append(
-                Rect((room.left + int((room.width - size[0]) * style.align), top + row * pitch), size)
-            )
+            placed.append(Rect((room.left + int((room.width - size[0]) * style.align), top + row * pitch), size))
             x, y, width, height = image.get_rect(center=placed[-1].center)
             self.sprites.append((image, (x, y, width, height), (0, 0, width, height)))
         self.writings.append(Writing(fitted, room, placed))

@@ -67,9 +67,7 @@ def test_a_balance_counts_up_but_drops_at_once(screen):
         (throw((4, 4), 4, held=3), throw((1, 2), 4, held=3), 0.6),
         (
             table([card("9"), card("K", turned=1.0)], [card("9"), card("9")]),
-            table(
-                [card("9"), card("2", turned=1.0), *(card("2", 1.4 + at) for at in range(9))], [card("9")] * 2
-            ),
+            table([card("9"), card("2", turned=1.0), *(card("2", 1.4 + at) for at in range(9))], [card("9")] * 2),
             1.15,
         ),
     ],

@@ -17,9 +17,7 @@ def heard(moving, without=()):
     """Each effect with its time, as the motion plays and the view then comes to rest."""
     score, end = Score(), moving.motion.seconds
     frames = [(tick / 100, moving if tick / 100 < end else at_rest(moving)) for tick in range(400)]
-    return [
-        (now, effect) for now, shown in frames for effect in score.due(shown, now) if effect not in without
-    ]
+    return [(now, effect) for now, shown in frames for effect in score.due(shown, now) if effect not in without]
 
 
 def test_each_reel_is_heard_as_it_stops():
@@ -99,9 +97,7 @@ def test_the_mixer_opens_after_the_first_frame_and_mute_silences_it(speaker):
     assert not pygame.mixer.get_init()
     speaker.play(view(cue=Cue(1, Sound.TILT), volume=5), 0)
     playing = [
-        sound
-        for at in range(pygame.mixer.get_num_channels())
-        if (sound := pygame.mixer.Channel(at).get_sound())
+        sound for at in range(pygame.mixer.get_num_channels()) if (sound := pygame.mixer.Channel(at).get_sound())
     ]
     assert {sound.get_volume() for sound in playing} == {0.25}
     speaker.play(view(cue=Cue(2, Sound.TILT), volume=0), 0)

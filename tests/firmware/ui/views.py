@@ -12,9 +12,7 @@ KEYS = tuple(Key(name, name.capitalize(), lit=True) for name in ("a", "b", "c", 
 
 
 def view(scene=None, *lines, **changes):
-    plain = View(
-        "test", Mood.VISIT, Page("Title", lines, scene=scene), KEYS, None, Balances(0, 0, 0), volume=7
-    )
+    plain = View("test", Mood.VISIT, Page("Title", lines, scene=scene), KEYS, None, Balances(0, 0, 0), volume=7)
     return replace(plain, **changes)
 
 

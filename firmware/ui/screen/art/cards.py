@@ -6,21 +6,15 @@ from pygame import Surface
 from pygame.transform import smoothscale
 
 from firmware.games.blackjack import cards
+from firmware.ui.screen.art.suits import suit
 from firmware.ui.screen.paint import centre_on, pixels, plate
 from firmware.ui.screen.palette import BRASS, CREAM, CRIMSON, GILT, GOLD, INK, IVORY, LEATHER
-from firmware.ui.screen.pen import Pen, arc, curve, mirrored, path, placed, rounded, star
+from firmware.ui.screen.pen import Pen, arc, mirrored, path, placed, rounded, star
 from firmware.ui.screen.shaping import render
 from firmware.ui.screen.typefaces import PLAIN
 
 SIZE = (100, 138)
 INDEX_WIDTH = 41
-_STEM = path("50,56 45,84 35,96 65,96 55,84")
-_SUITS = (
-    (mirrored(curve(path("50,2 36,22 4,44 6,78 36,82 50,62"))), _STEM),
-    (mirrored(curve(path("50,28 42,4 6,6 2,44 34,72 50,96"))),),
-    (mirrored(curve(path("50,1 34,28 11,50 11,50 34,72 50,99"))),),
-    (arc((50, 26), 22, 22), arc((26, 59), 22, 22), arc((74, 59), 22, 22), arc((50, 52), 12, 12), _STEM),
-)
 # A jack's cap, a queen's tiara and a king's crown: the left half of each, and its jewels.
 _HEADWEAR = {
     "J": ("50,18 38,52 24,36 6,44 20,54 22,80", "50,16 7,46"),
@@ -31,15 +25,6 @@ _HEADWEAR = {
 
 def _blank(unit: float) -> Surface:
     return plate(unit, SIZE, IVORY, ((96, 78, 66),), edge=1, radius=9).copy()
-
-
-@lru_cache(maxsize=24)
-def _suit(unit: float, suit: int, side: int) -> Surface:
-    colour = CRIMSON if suit in (1, 2) else INK
-    pen = Pen(unit * side / 100, ground=colour)
-    for part in _SUITS[suit]:
-        pen.fill(part, colour)
-    return pen.picture()
 
 
 @lru_cache(maxsize=9)
@@ -57,10 +42,11 @@ def _headwear(unit: float, rank: str) -> Surface:
 @lru_cache(maxsize=96)
 def front(unit: float, card: int) -> Surface:
     face = _blank(unit)
-    rank, suit = cards.RANKS[cards.rank(card) - 1], cards.suit(card)
-    index = render(rank, PLAIN, int(46 * unit), CRIMSON if suit in (1, 2) else INK)
+    rank, sign = cards.RANKS[cards.rank(card) - 1], cards.SUIT_SIGNS[cards.suit(card)]
+    colour = CRIMSON if sign in "♥♦" else INK
+    index = render(rank, PLAIN, int(46 * unit), colour)
     index = smoothscale(index, (min(index.get_width(), int(37 * unit)), index.get_height()))
-    parts = [(index, (23, 27)), (_suit(unit, suit, 28), (23, 65)), (_suit(unit, suit, 52), (67, 103))]
+    parts = [(index, (23, 27)), (suit(sign, 28 * unit, colour), (23, 65)), (suit(sign, 52 * unit, colour), (67, 103))]
     if rank in _HEADWEAR:
         parts.append((_headwear(unit, rank), (68, 48)))
     for image, centre in parts:

@@ -34,9 +34,7 @@ def room(size: Size) -> Surface:
     _multiply(counter, smoothscale(_speckle((10, 90), 70), counter.get_size()))
     surface.blit(counter, (0, top))
     surface.blit(blended((width, round(8 * unit)), BRASS), (0, top))
-    surface.blit(
-        blended((width, round(70 * unit)), ((0, 0, 0, 0), (0, 0, 0, 170))), (0, top - round(70 * unit))
-    )
+    surface.blit(blended((width, round(70 * unit)), ((0, 0, 0, 0), (0, 0, 0, 170))), (0, top - round(70 * unit)))
     return surface
 
 

@@ -69,12 +69,10 @@ def house_sign(unit: float) -> Surface:
     name = clear((3 * size, 2 * size), WHITE)
     for letters, left, top in (
         ("Moe", 0, 0),
-        ("’", 2.0, 0.13),
+        ("’", 2.0, -0.17),
         ("s", 2.16, 0),
     ):  # tighter than the font sets it
-        name.blit(
-            render(letters, SCRIPT, size), (left * size, top * size), special_flags=pygame.BLEND_RGBA_MAX
-        )
+        name.blit(render(letters, SCRIPT, size), (left * size, top * size), special_flags=pygame.BLEND_RGBA_MAX)
     name = rotozoom(name.subsurface(name.get_bounding_rect().inflate(4, 4).clip(name.get_rect())), 6, 1)
     sign = halo(name, (*PINK, 190), 44 * unit)
     centre_on(sign, tinted(name, (PINK,)))

@@ -47,10 +47,7 @@ def _cherry(pen: Pen) -> None:
 
 def _horseshoe(pen: Pen) -> None:
     left = curve(
-        path(
-            "50,95 26,95 6,70 9,40 22,19 22,19 15,16 15,16 18,6 18,6 "
-            "40,10 40,10 38,24 27,46 28,66 40,76 50,76"
-        )
+        path("50,95 26,95 6,70 9,40 22,19 22,19 15,16 15,16 18,6 18,6 40,10 40,10 38,24 27,46 28,66 40,76 50,76")
     )
     pen.fill(mirrored(left), *_BLUE, outline=_LINE)
     pen.line(curve(path("24,22 12,44 11,64")), 1.8, (214, 240, 255))
@@ -93,9 +90,7 @@ def _olive(pen: Pen) -> None:
     pen.line(path("9,91 88,12"), 7, INK)
     pen.line(path("9,91 88,12"), 3, (232, 196, 130))
     pen.fill(arc((88, 12), 7, 7), *_BLUE, outline=_LINE)
-    pen.fill(
-        placed(arc((50, 50), 37, 28), (48, 53), degrees=-45), (186, 214, 70), (84, 124, 26), outline=_LINE
-    )
+    pen.fill(placed(arc((50, 50), 37, 28), (48, 53), degrees=-45), (186, 214, 70), (84, 124, 26), outline=_LINE)
     pen.fill(placed(arc((50, 50), 9, 13), (65, 36), degrees=-45), *RUBY, outline=1.4)
     pen.fill(placed(arc((50, 50), 14, 5), (35, 46), degrees=-52), *_SHINE)
 

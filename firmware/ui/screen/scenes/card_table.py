@@ -14,8 +14,9 @@ from firmware.ui.screen.layout import STAGE, columns
 from firmware.ui.screen.lettering import LEFT, Style
 from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, INK, LAMP, LEATHER
 from firmware.ui.screen.pen import Point
+from firmware.ui.screen.shaping import width
 from firmware.ui.screen.sheet import Sheet
-from firmware.ui.screen.typefaces import SCRIPT
+from firmware.ui.screen.typefaces import PLAIN, SCRIPT
 
 _GREEN_BAIZE = (16, 112, 70)
 _PRINT = (126, 190, 130)
@@ -23,6 +24,7 @@ _DEALER = Rect(STAGE.centerx - 290, STAGE.top + 22, 580, cards.SIZE[1])
 _DEALER_CAPTION = Rect(STAGE.left + 44, STAGE.top + 92, 232, 46)
 _PLAYERS = Rect(STAGE.left + 22, STAGE.top + 176, STAGE.width - 44, cards.SIZE[1])
 _SHOE = (STAGE.right - 120, _DEALER.centery)
+_SMALLEST_CAPTION = 24
 _SMALL = 0.66  # the scale of the cards in a crowded hand
 
 
@@ -57,18 +59,21 @@ def _captions(sheet: Sheet, table: CardTable, at_rest: bool) -> None:
 
 def _nameplate(sheet: Sheet, hand: LaidHand, seat: Rect, at_rest: bool, marked: bool) -> None:
     """The bet and the caption. Among split hands, the one to play is lit and has a bar over it."""
-    box = Rect(0, seat.bottom + 6, min(seat.width, 400), 48)
+    box = Rect(0, seat.bottom + 6, min(seat.width, 480), 48)
     box.centerx = seat.centerx
     sheet.panel(box, LAMP if marked else GLASS, BRASS, radius=24)
     if marked:
         sheet.panel(Rect(box.x + 8, seat.top - 11, box.w - 16, 7), LAMP, LAMP, edge=1, radius=3)
-    bet_width = box.width // 4
-    sheet.put(tokens.chip(sheet.unit), (box.left + 25, box.centery))
-    bet = Rect(box.left + 45, box.top + 3, bet_width, box.height - 6)
-    sheet.write(short_dollars(hand.bet), bet, Style(29, INK if marked else GOLD, LEFT))
-    if at_rest:
-        room = Rect(bet.right + 2, box.top, box.right - bet.right - 14, box.height)
-        sheet.write(hand.caption, room, Style(32, INK if marked else CREAM))
+    caption, room = hand.caption if at_rest else "", box.inflate(-28, 0)
+    bet = short_dollars(hand.bet)
+    bet_box = Rect(box.left + 45, box.top + 3, int(29 * width(bet, PLAIN)) + 2, box.height - 6)
+    beside = Rect(bet_box.right + 8, box.top, room.right - bet_box.right - 8, box.height)
+    # A verdict names its own amount, so the bet gives way to a long one.
+    if width(caption, PLAIN) * _SMALLEST_CAPTION <= beside.width:
+        sheet.put(tokens.chip(sheet.unit), (box.left + 25, box.centery))
+        sheet.write(bet, bet_box, Style(29, INK if marked else GOLD, LEFT))
+        room = beside
+    sheet.write(caption, room, Style(32, INK if marked else CREAM))
 
 
 def _fan(canvas: Canvas, hand: LaidHand, seat: Rect) -> None:
@@ -78,14 +83,12 @@ def _fan(canvas: Canvas, hand: LaidHand, seat: Rect) -> None:
     spread = sum(map(ease_out, flights))
     crowded = cards.SIZE[0] + (count - 1) * cards.INDEX_WIDTH > seat.width
     scale = _SMALL if crowded else 1.0
-    width, height = cards.SIZE[0] * scale, cards.SIZE[1] * scale
-    rows = (
-        min(2, math.ceil(count / (1 + (seat.width - width) // (cards.INDEX_WIDTH * scale)))) if crowded else 1
-    )
+    card_width, height = cards.SIZE[0] * scale, cards.SIZE[1] * scale
+    rows = min(2, math.ceil(count / (1 + (seat.width - card_width) // (cards.INDEX_WIDTH * scale)))) if crowded else 1
     across = math.ceil(count / rows)
     gaps = max(0.0, (across if rows > 1 else spread) - 1)
-    widest = width + 8 if seat.width > _PLAYERS.width / 3 else width * 0.5  # neighbouring hands stay apart
-    pitch = min(widest, (seat.width - width) / max(1, gaps))
+    widest = card_width + 8 if seat.width > _PLAYERS.width / 3 else card_width * 0.5  # neighbouring hands stay apart
+    pitch = min(widest, (seat.width - card_width) / max(1, gaps))
     for at, (laid, flight) in enumerate(zip(hand.cards, flights, strict=True)):
         if flight > 0:
             row, column = divmod(at, max(1, across))

@@ -26,9 +26,7 @@ def _modules(sheet: Sheet, frame: bytes) -> None:
         module, row = divmod(at, ROWS)
         for column in range(ROWS):
             x = STAGE.centerx + ((module - 1) * (ROWS + 1) + column - 3.5) * _PITCH
-            sheet.put(
-                _dot(sheet.unit, bool(bits << column & 0x80)), (x, STAGE.centery + (row - 3.5) * _PITCH)
-            )
+            sheet.put(_dot(sheet.unit, bool(bits << column & 0x80)), (x, STAGE.centery + (row - 3.5) * _PITCH))
 
 
 @lru_cache(maxsize=2)

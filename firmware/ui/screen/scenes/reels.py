@@ -28,9 +28,7 @@ _SHADE = tuple((20, 8, 10, alpha) for alpha in (240, 125, 40, 0))
 def draw(canvas: Canvas, reels: Reels) -> None:
     outcome = canvas.view.outcome
     level = cheer(outcome)
-    showcase.draw(
-        canvas, chasing=outcome is not None and canvas.now < outcome.at + _CHASE_SECONDS.get(level, 0)
-    )
+    showcase.draw(canvas, chasing=outcome is not None and canvas.now < outcome.at + _CHASE_SECONDS.get(level, 0))
     names = tuple(face_name(face + 1, reels.style) for face in range(reels.symbols))
     for reel, face in enumerate(reels.faces):
         run = canvas.during(0, reels.stops[reel]) if reels.stops else 1.0
@@ -56,9 +54,7 @@ def _band(sheet: Sheet, reel: int, names: tuple[str, ...], position: float, blur
     """The part of a drum that the faces pass through."""
     slot = _DRUMS[reel].inflate(symbols.SIDE - _DRUMS[reel].width, 0)
     below_middle = position % len(names) - len(names) / 2
-    sheet.put(
-        _strip(sheet.unit, names, blurred), (slot.centerx, slot.centery + below_middle * _PITCH), clip=slot
-    )
+    sheet.put(_strip(sheet.unit, names, blurred), (slot.centerx, slot.centery + below_middle * _PITCH), clip=slot)
     _shade(sheet, slot)
 
 

@@ -7,12 +7,14 @@ from functools import lru_cache
 from pygame import Rect
 
 from firmware.controller.scenes import Throw
+from firmware.games.tenzi.dice import NAMES
+from firmware.ui.moments import cheer
 from firmware.ui.screen.art import dice
 from firmware.ui.screen.art.room import baize
 from firmware.ui.screen.canvas import Canvas, between, ease_out
 from firmware.ui.screen.layout import STAGE
 from firmware.ui.screen.lettering import Style
-from firmware.ui.screen.palette import DIM, GLASS, GOLD, IRON, TAN
+from firmware.ui.screen.palette import AMBER, DIM, GLASS, GOLD, IRON, TAN
 from firmware.ui.screen.pen import Point
 from firmware.ui.screen.sheet import Sheet
 from firmware.ui.screen.typefaces import SCRIPT
@@ -45,8 +47,14 @@ def draw(canvas: Canvas, throw: Throw) -> None:
         else:
             lying.append((face, tilt, place))
     canvas.scenery(_lying, tuple(lying), faint=not throw.thrown)
+    if throw.held == throw.size and cheer(canvas.view.outcome):
+        canvas.scenery(_call, f"{NAMES[throw.size]}!")
     for face, place in matching:
         canvas.put(dice.die(canvas.unit, face, held=True), place)
+
+
+def _call(sheet: Sheet, call: str) -> None:
+    sheet.write(call, Rect(STAGE.centerx - 380, STAGE.top + 24, 760, 216), Style(120, AMBER, face=SCRIPT, lit=True))
 
 
 def _lying(sheet: Sheet, spots: tuple[tuple[int, int, Point], ...], faint: bool) -> None:
@@ -104,9 +112,7 @@ def _scatter(count: int, throws: int) -> list[tuple[Point, int]]:
 
 def _tumble(canvas: Canvas, number: int, place: Point, rolled: float) -> None:
     travelled = ease_out(rolled)
-    x, y = between(
-        (STAGE.centerx + 40 * (number % 5 - 2), STAGE.bottom + 80 + 50 * (number % 3)), place, travelled
-    )
+    x, y = between((STAGE.centerx + 40 * (number % 5 - 2), STAGE.bottom + 80 + 50 * (number % 3)), place, travelled)
     bounce = 40 * abs(math.sin(math.pi * rolled * (2 + number % 2))) * (1 - rolled)
     step = int(number * 7 + rolled * (22 + 3 * (number % 4))) % dice.TUMBLES
     canvas.put(dice.tumbling(canvas.unit, step), (x, y - bounce), clip=_CLOTH)

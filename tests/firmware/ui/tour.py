@@ -1,0 +1,105 @@
+"""Every screen of the real controller, at its fullest, reached through the cabinet's wires."""
+
+import random
+import re
+
+from firmware.controller.advisor import Tally, Trial
+from firmware.controller.tilts import MEANINGS, raise_tilt
+from tests.support.visitor import CASH, NoLab, Visitor
+
+LONGEST_NAME = "W" * 16
+RICH = (
+    "money.bankk=[1000000,1000000]",
+    "money.prize_cap=1000000",
+    "slots.triple=10000",
+    "slots.max_spins=1000",
+    "tenzi.max_stake=10000",
+    "blackjack.max_bet=10000",
+    "blackjack.min_bet=10000",
+    "tenzi.min_stake=10000",
+)
+# Eights split four ways. The hands draw to 12, 7, 5 and 3 cards, and the dealer to 11.
+FOUR_HANDS = (
+    "rig cards 8 2 8 2  8 8  2 2 A A A A A A A A A  2 2 2 2 2 2  4 A A A  5 K  2 2 2 2 A A A A K; pull;"
+    "choose split; choose split; choose split;"
+    + "choose hit;" * 10
+    + "choose hit;" * 5
+    + "choose stand;"
+    + "choose hit;" * 3
+    + "choose stand; choose hit;"
+)
+VARIANTS = ("classic", "european", "single-deck", "double-exposure", "spanish-21")
+
+
+class BusyLab(NoLab):
+    strategies = ("basic", "dealer", "never-bust")
+
+    def trial(self):
+        tallies = (Tally(name, 123_456_789, 43.21, 48.12, 8.67, -10.43, 10.11) for name in self.strategies)
+        return Trial(tuple(tallies), running=True)
+
+
+def _ordinary_visit(moes):
+    moes("wait 40; pull; press 2; wait 1").fund()
+    moes("rig reels 4 4 4 1 1 2 1 2 3; pull; pull; pull; game slots spins=2; pull" + "; choose help" * 6)
+    moes("game tenzi dice=2 name=AMY; rig dice 1 2 3 3; pull; pull; game tenzi stake=5; pull; choose leave")
+    for variant in VARIANTS:
+        moes.fund()(f"game blackjack variant={variant}; choose variant; choose back")
+        moes("rig cards 10 A 6 9; pull; pull; choose leave")
+    moes.fund()("game blackjack variant=spanish-21 bet=5; rig cards 10 9 6 9; pull; choose surrender")
+    moes("game lab; pull; wait 125; choose leave; wait 60")
+
+
+def _high_roller(moes):
+    moes("choose check; choose transfer; choose most; choose ok; rig reels 1 1 1; pull")
+    for _ in range(5):
+        moes(f"game tenzi name={LONGEST_NAME}; rig dice {'6 ' * 10}; pull")
+    moes(f"game tenzi name={LONGEST_NAME} stake=10000; rig dice 1 2 3 4 5 6 1 2 3 4; pull")
+    moes("rig dice 1 2 3 5 6 1 2 3; pull;" * 30 + f"rig dice {'4 ' * 8}; pull")
+    moes("game blackjack;" + FOUR_HANDS)
+    moes("key; choose history; choose older; key; game slots spins=1000; fault jam 5; choose leave; key; key")
+
+
+def _attendant(moes):
+    moes("coin 20; rig reels 1 1 1; pull; fault empty 3; choose leave; door open; key; press 1; key; attend")
+    moes("key; choose tests; choose acceptor; coin 5; choose back; choose hopper; choose pay-10; choose back")
+    moes("choose leds; choose next; choose next; choose back; choose lamps; key; key; choose tests; choose switches")
+    moes("wait 11; choose back; choose meters; choose next; choose next; choose reset; key")
+    moes("key; choose history; choose log; choose older; key")
+    codes = list(MEANINGS)
+    for first in range(0, len(codes), 3):
+        moes.stage.context.saved.tilts.clear()
+        for code in codes[first : first + 3]:
+            raise_tilt(moes.stage.context, code)
+        moes("press 1; key; press 2; key")
+
+
+def _wanderer(moes):
+    """Presses at random, to find the screens and refusals that nobody thought of."""
+    chance = random.Random(7)
+    for _ in range(700):
+        contact = chance.choice([*moes.cabinet.buttons * 6, *[moes.cabinet.lever] * 3, moes.cabinet.key])
+        contact.tap()
+        moes.stage.run_for(0.3)
+
+
+def tour(folder, advisor=None):
+    """One view of each kind: those that differ only in their numbers and cards count as one."""
+    views = {}
+
+    def keep(view):
+        size = len(str(view.page.scene)) // 200
+        words = (view.page.title, view.page.lines, view.page.table, view.notice, view.keys, view.lever)
+        views.setdefault((view.state, bool(view.motion), size, re.sub(r"\d", "0", str(words))), view)
+
+    walks = (
+        (_ordinary_visit, ()),
+        (_high_roller, RICH),
+        (_attendant, (*CASH, "acceptor.driver=pulse")),
+        (_wanderer, ()),
+    )
+    for walk, settings in walks:
+        with Visitor.arrive(folder / walk.__name__, settings, 1, advisor or BusyLab()) as moes:
+            moes.stage.on_view = keep
+            walk(moes)
+    return list(views.values())
