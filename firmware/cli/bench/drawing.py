@@ -1,0 +1,87 @@
+"""The time to draw a frame, and to answer a press."""
+
+import random
+from contextlib import closing
+from statistics import fmean
+from time import perf_counter
+
+import pygame
+
+from firmware.cli.bench.rig import Figures, Rig, fund, percentile, play
+from firmware.cli.window import Window
+from firmware.ui.display import open_cabinet_display
+from firmware.ui.screen import Screen
+from firmware.ui.screen.canvas import FRAME
+
+_IDLE_FRAMES = 300  # the first seconds after a start, in which art and sounds are made ready
+_REPEATS = 8
+_PRESSES = 1000
+# Each is one pull, rigged to end in the largest celebration that its game has.
+_ANIMATIONS = {
+    "slots": ("game slots", "rig reels 4 4 4"),
+    "tenzi": ("game tenzi dice=10 stake=5", "rig dice" + " 6" * 10),
+    "blackjack": ("game blackjack", "rig cards A 9 K 7"),
+}
+
+
+def frames(rig: Rig) -> Figures:
+    """Drawing each game's biggest win..."""
+    display, screen = open_cabinet_display(rig.size), Screen(rig.size)
+    blits: list[float] = []
+    drawn: dict[str, list[float]] = {game: [] for game in _ANIMATIONS}
+    with rig.stage("frames") as stage:
+        for _ in range(_IDLE_FRAMES):
+            screen.draw(stage.view, stage.now)
+        fund(stage)
+        for game, (set_up, rigging) in _ANIMATIONS.items():
+            play(stage, set_up)
+            for _ in range(_REPEATS):
+                play(stage, rigging)
+                screen.draw(stage.view, stage.now, settled=True)
+                stage.cabinet.lever.tap()
+                for _ in range(round(7 / FRAME)):
+                    stage.run_for(FRAME)
+                    began = perf_counter()
+                    changed = screen.draw(stage.view, stage.now)
+                    between = perf_counter()
+                    if changed:
+                        display.blit(screen.surface, (0, 0))
+                        blits.append(perf_counter() - between)
+                        drawn[game].append(between - began)
+    pygame.display.quit()
+    heaviest = max(drawn, key=lambda game: fmean(drawn[game]))
+    return {
+        "blit_ms": percentile(blits, 50),
+        "frame_p99_ms": percentile(drawn[heaviest], 99),
+        "heaviest_animation": heaviest,
+        "animations": {
+            game: {"frames": len(times), "median_ms": percentile(times, 50), "p99_ms": percentile(times, 99)}
+            for game, times in drawn.items()
+        },
+    }
+
+
+def inputs(rig: Rig) -> Figures:
+    """Pressing buttons and pulling the lever at random..."""
+    chance = random.Random(rig.seed)
+    delays = []
+    with rig.stage("inputs") as stage, closing(Window(stage)) as window:
+        cabinet = stage.cabinet
+        for _ in range(_IDLE_FRAMES):
+            window.frame(FRAME)
+        for _ in range(_PRESSES):
+            stage.rest()
+            if not stage.context.visit.checked:
+                fund(stage)
+            window.frame(0)
+            # The edge falls anywhere between two frames. Waiting is counted in virtual time, and work in real time.
+            before = chance.uniform(0, FRAME)
+            stage.run_for(before)
+            edge, cue = stage.now, stage.view.cue
+            chance.choice([*cabinet.buttons, cabinet.lever, cabinet.lever]).tap()
+            while stage.view.cue == cue:
+                began = perf_counter()
+                window.frame(FRAME - before)
+                worked, before = perf_counter() - began, 0
+            delays.append(stage.now - edge + worked)
+    return {"input_p99_ms": percentile(delays, 99), "input_median_ms": percentile(delays, 50)}
