@@ -106,9 +106,7 @@ def _read_rows(header: list[str], lines: list[Line], columns: tuple[str, ...]) -
     for row in (*TOTAL_ROWS, *PAIR_ROWS):
         if row not in rows:
             span = f"columns {columns[0]} to {columns[-1]}"
-            raise _ChartError(
-                f"row {row} is missing. Add a line {row.replace(' ', ',')} with cells for {span}."
-            )
+            raise _ChartError(f"row {row} is missing. Add a line {row.replace(' ', ',')} with cells for {span}.")
     return Chart(columns, rows)
 
 

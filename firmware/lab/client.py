@@ -118,13 +118,10 @@ class LabClient:
         environment = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"} | {
             FOLDER_VARIABLE: str(self._folder),
             "PYTHONPATH": os.pathsep.join(sys.path),
-            "OPENBLAS_NUM_THREADS": "1",
         }
         pipe = subprocess.PIPE
         # In a session of its own, Ctrl-C does not reach it. It ends when its input closes, however we end.
-        worker = subprocess.Popen(
-            WORKER_COMMAND, stdin=pipe, stdout=pipe, env=environment, start_new_session=True
-        )
+        worker = subprocess.Popen(WORKER_COMMAND, stdin=pipe, stdout=pipe, env=environment, start_new_session=True)
         with self._news:
             self._worker = worker
             if self._closed:

@@ -89,19 +89,13 @@ def cluster_crew(address: str) -> Iterator[Crew]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise UsageError(
-            "--scheduler needs Dask. Install it with: pip install 'moes-cabinet[cluster]'"
-        ) from None
+        raise UsageError("--scheduler needs Dask. Install it with: pip install 'moes-cabinet[cluster]'") from None
     try:
         client = Client(address, timeout=CLUSTER_SECONDS, set_as_default=False)
     except (ValueError, TypeError):
-        raise UsageError(
-            f"--scheduler {quoted(address)} is not an address such as tcp://HOST:8786."
-        ) from None
+        raise UsageError(f"--scheduler {quoted(address)} is not an address such as tcp://HOST:8786.") from None
     except OSError:
-        raise MoesError(
-            f"No Dask scheduler answers at {quoted(address)}. Start one: dask scheduler"
-        ) from None
+        raise MoesError(f"No Dask scheduler answers at {quoted(address)}. Start one: dask scheduler") from None
     with client:
         try:
             client.wait_for_workers(1, timeout=CLUSTER_SECONDS)

@@ -116,23 +116,17 @@ def _tenzi(config: Config, pace: Pace) -> TenziOdds:
     means = {size: float(tenzi_odds.mean_throws(size)) for size in NAMES}
     prizes = {size: tenzi_odds.paytable(size, config.tenzi.return_percent) for size in NAMES}
     staked = {
-        size: _exact(
-            tenzi_odds.outcomes(size, prizes[size], config.tenzi.min_stake), pace.throws / means[size]
-        )
+        size: _exact(tenzi_odds.outcomes(size, prizes[size], config.tenzi.min_stake), pace.throws / means[size])
         for size in NAMES
     }
     return TenziOdds(config.tenzi.enabled, means, staked, prizes)
 
 
-def _blackjack(
-    tables: Mapping[str, Rules], bet: int, pace: Pace, seed: int, crew: Crew
-) -> dict[str, BlackjackOdds]:
+def _blackjack(tables: Mapping[str, Rules], bet: int, pace: Pace, seed: int, crew: Crew) -> dict[str, BlackjackOdds]:
     """The return is exact. The solver finds only means, so the hit rate and volatility are simulated."""
     solutions = list(crew.map(solution_for, [(rules,) for rules in tables.values()]))
     experiments = [
-        Experiment(
-            rules, (Player(Strategy("basic", (solution.chart,))),), BLACKJACK_ROUNDS, seed, Stakes(bet, bet)
-        )
+        Experiment(rules, (Player(Strategy("basic", (solution.chart,))),), BLACKJACK_ROUNDS, seed, Stakes(bet, bet))
         for rules, solution in zip(tables.values(), solutions, strict=True)
     ]
     simulated = [figures(totals.sums) for totals in dict(play(experiments, crew)).values()]

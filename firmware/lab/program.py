@@ -78,9 +78,7 @@ def _find_class(program: Program) -> type:
     path = program.path
     if not classes:
         raise UsageError(f"{path} has no strategy in it. Write a class with a method decide(self, turn).")
-    raise UsageError(
-        f"Say which class to use: {' or '.join(f'--strategy {path}:{name}' for name in classes)}"
-    )
+    raise UsageError(f"Say which class to use: {' or '.join(f'--strategy {path}:{name}' for name in classes)}")
 
 
 @contextmanager

@@ -75,9 +75,7 @@ class ReferenceGame:
             return Move.INSURE
         return strategy.charts[place].best_move(situation, allowed)
 
-    def _turn(
-        self, situation: Round, allowed: tuple[Move, ...], count_now: int, hole_is_hidden: bool
-    ) -> Turn:
+    def _turn(self, situation: Round, allowed: tuple[Move, ...], count_now: int, hole_is_hidden: bool) -> Turn:
         hand, seen = situation.hand, self._drawn[:]
         if hole_is_hidden:
             del seen[len(seen) - len(self._shoe.on_table) + 2 * len(situation.seats) + 1]

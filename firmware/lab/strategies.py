@@ -58,8 +58,7 @@ def built_in(name: str, rules: Rules) -> Strategy:
 def _hitting(name: str, rules: Rules, hits: Callable[[int, bool], bool]) -> Strategy:
     columns = columns_for(rules)
     rows = {
-        row: ("H" if hits(int(row.split()[1]), row.startswith("soft")) else "S",) * len(columns)
-        for row in TOTAL_ROWS
+        row: ("H" if hits(int(row.split()[1]), row.startswith("soft")) else "S",) * len(columns) for row in TOTAL_ROWS
     }
     return Strategy(name, (Chart(columns, rows),))
 

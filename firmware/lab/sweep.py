@@ -46,9 +46,7 @@ def grid(
     axes: dict[str, list[str]] = {}
     for option in rule_options:
         key, equals, values = option.partition("=")
-        axes.setdefault(key.strip(), []).extend(
-            f"{key.strip()}{equals}{each.strip()}" for each in values.split(",")
-        )
+        axes.setdefault(key.strip(), []).extend(f"{key.strip()}{equals}{each.strip()}" for each in values.split(","))
     size = prod(map(len, (variants, *axes.values(), strategies, bettings)))
     if size > MAX_SETUPS:
         raise UsageError(f"That grid has {size:,} set-ups, and the limit is {MAX_SETUPS:,}. Split it up.")

@@ -42,9 +42,7 @@ StrategyOption = Annotated[
 ]
 RoundsOption = Annotated[
     str | None,
-    typer.Option(
-        "--rounds", metavar="N", help="Such as 5000 or 1e8. Default: 1,000,000; for Python 100,000."
-    ),
+    typer.Option("--rounds", metavar="N", help="Such as 5000 or 1e8. Default: 1,000,000; for Python 100,000."),
 ]
 WorkersOption = Annotated[
     int | None, typer.Option("--workers", metavar="N", min=1, max=256, help="Default: one for each core.")
@@ -62,9 +60,7 @@ BettingOption = Annotated[
 ]
 BetOption = Annotated[
     str | None,
-    typer.Option(
-        "--bet", metavar="DOLLARS", help="The least bet. Default: the table's.", rich_help_panel=_STAKES
-    ),
+    typer.Option("--bet", metavar="DOLLARS", help="The least bet. Default: the table's.", rich_help_panel=_STAKES),
 ]
 MaxBetOption = Annotated[
     str | None,

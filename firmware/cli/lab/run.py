@@ -69,14 +69,10 @@ def run(
     seats = played.totals[0].results(experiment)
     title = describe(variant, rules)
     if json:
-        files.print_json(
-            {"variant": variant, "rules": rules, **played.facts(experiment.seed), "seats": seats}
-        )
+        files.print_json({"variant": variant, "rules": rules, **played.facts(experiment.seed), "seats": seats})
     else:
         say(f"{title}\n{played.summary(experiment.seed)}\n")
-        reports.print_results(
-            ["Strategy", "Betting"], [((seat.strategy, seat.betting), seat) for seat in seats]
-        )
+        reports.print_results(["Strategy", "Betting"], [((seat.strategy, seat.betting), seat) for seat in seats])
         reports.print_stakes(stakes, seats)
         for player, seat in zip(players, seats, strict=True):
             if by_count or player.counts:
@@ -94,9 +90,7 @@ def _seating(strategies: list[str], bettings: list[str]) -> list[tuple[str, str]
     seats = max(len(strategies), len(bettings))
     if not {len(strategies), len(bettings)} <= {1, seats}:
         raise UsageError("Give one --betting for all the seats, or one for each --strategy.")
-    return list(
-        zip(strategies * (seats // len(strategies)), bettings * (seats // len(bettings)), strict=True)
-    )
+    return list(zip(strategies * (seats // len(strategies)), bettings * (seats // len(bettings)), strict=True))
 
 
 def _is_bare(context: typer.Context) -> bool:
@@ -109,7 +103,10 @@ def _ask(what: str, choices: Sequence[str], default: str, check: Callable[[str],
     numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
     typer.echo("  ".join(f"{number} {choice}" for number, choice in numbered.items()), err=True)
     while True:
-        answer = str(typer.prompt(what, default, err=True)).strip()
+        typer.echo(f"{what} [{default}]: ", nl=False, err=True)
+        if not (line := sys.stdin.readline()):
+            raise typer.Abort
+        answer = line.strip() or default
         answer = numbered.get(answer, answer)
         try:
             check(answer)

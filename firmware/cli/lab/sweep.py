@@ -11,9 +11,7 @@ from firmware.lab.experiment import Experiment, Player
 
 
 def sweep(
-    variant: Annotated[
-        list[str] | None, typer.Option("--variant", metavar="NAME", help="Repeatable.")
-    ] = None,
+    variant: Annotated[list[str] | None, typer.Option("--variant", metavar="NAME", help="Repeatable.")] = None,
     rule: Annotated[
         list[str] | None,
         typer.Option("--rule", metavar="KEY=VALUE,...", help="The values to try for one rule. Repeatable."),
@@ -58,11 +56,7 @@ def sweep(
     setups = grid(variants, changes, strategy or ["basic"], options.betting_names(betting))
     count = options.round_count(rounds, any(is_program(setup.strategy) for setup in setups))
     stakes = replace(stakes, session=min(session, count))
-    with (
-        local_crew(workers or local_cores(), processes=True)
-        if scheduler is None
-        else cluster_crew(scheduler) as crew
-    ):
+    with local_crew(workers or local_cores(), processes=True) if scheduler is None else cluster_crew(scheduler) as crew:
         with progress_bar() as bar:
             strategies = list(bar.track(find_strategies(setups, crew), len(setups), description="Solving"))
         experiments = [

@@ -2,10 +2,10 @@
 
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from hashlib import sha256
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
@@ -16,6 +16,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Without reference counting, threads that share the tables do not fight over the counts.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_setting_up = Lock()
 
 
 def part(function: F) -> F:
@@ -30,24 +31,31 @@ def inlined(function: F) -> F:
 
 def entry(function: F) -> F:
     """For a function that Python calls. A cache that is damaged or unwritable costs only a compilation."""
-    plain = compiled = numba.njit(**_OPTIONS)(function)
-    folder, others_folder = _code_folder(), numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder)
-    with suppress(RuntimeError):  # numba found nowhere to write
-        compiled = numba.njit(**_OPTIONS, cache=True)(function)
-    numba.config.CACHE_DIR = others_folder
+    compiled: Callable[..., Any] | None = None
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
         nonlocal compiled
+        with _setting_up:
+            compiled = compiled or _with_cache(function)
         try:
             return compiled(*arguments)
         except Exception:  # unpickling a damaged file can raise anything; a real fault is raised again below
-            shutil.rmtree(folder, ignore_errors=True)
-            compiled = plain
-            return plain(*arguments)
+            shutil.rmtree(_code_folder(), ignore_errors=True)
+            compiled = numba.njit(**_OPTIONS)(function)
+            return compiled(*arguments)
 
     return cast(F, call)
+
+
+def _with_cache(function: F) -> F:
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_code_folder())
+    try:
+        return cast(F, numba.njit(**_OPTIONS, cache=True)(function))
+    except RuntimeError:  # numba found nowhere to write
+        return cast(F, numba.njit(**_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = usual_folder
 
 
 def _code_folder() -> Path:

@@ -25,9 +25,7 @@ INSURANCE_TURN = MOST_HANDS  # numbered after the hands
 
 
 @entry
-def play_rounds(
-    table: Record, plans: Record, shoes: Record, seats: Record, sums: Record, rounds: int
-) -> None:
+def play_rounds(table: Record, plans: Record, shoes: Record, seats: Record, sums: Record, rounds: int) -> None:
     # The loop is compiled twice. A simple game's copy has no seats to visit and no bets to size.
     if table.simple:
         _play_rounds(table, plans, shoes, seats, sums, rounds, boolean(True))

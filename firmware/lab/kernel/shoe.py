@@ -53,7 +53,8 @@ def _place_two(cards: Record, place: int, end: int, bits: int) -> int:
         return place
     cards[place], cards[place + one] = cards[place + one], cards[place]
     cards[following], cards[following + two] = cards[following + two], cards[following]
-    return following + _ONE
+    placed: int = following + _ONE
+    return placed
 
 
 @part

@@ -47,9 +47,7 @@ class Tables:
         self._rules = rules
         self.examples = cards_worth(range(1, 11))  # a card of each kind
         if rules.bonus_21:
-            self.examples += [
-                card + len(RANKS) * each for each in (1, 2, 3) for card in cards_worth(BONUS_VALUES)
-            ]
+            self.examples += [card + len(RANKS) * each for each in (1, 2, 3) for card in cards_worth(BONUS_VALUES)]
         self.table: Record = np.zeros(1, TABLE)[0]
         self._hands: list[Hand] = []
         self._states: dict[Hashable, int] = {}
@@ -149,9 +147,7 @@ class Tables:
             bits = {}
             for allowed in set(by_freedom):
                 if strategy.charts and len(allowed) > 1:
-                    bits[allowed] = [
-                        [_BITS[m] for m in chart.moves(hand, allowed)] for chart in strategy.charts
-                    ]
+                    bits[allowed] = [[_BITS[m] for m in chart.moves(hand, allowed)] for chart in strategy.charts]
                 else:
                     bits[allowed] = [[sum(map(_BITS.__getitem__, allowed))]]
             for freedom, allowed in enumerate(by_freedom):

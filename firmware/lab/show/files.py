@@ -18,9 +18,7 @@ def print_json(result: object) -> None:
     print(msgspec.json.format(msgspec.json.encode(result)).decode())
 
 
-def result_row(
-    variant: str, changed_rules: Mapping[str, object], result: msgspec.Struct
-) -> dict[str, object]:
+def result_row(variant: str, changed_rules: Mapping[str, object], result: msgspec.Struct) -> dict[str, object]:
     fields = msgspec.structs.asdict(result)
     names = {name: fields.pop(name) for name in ("strategy", "betting")}
     return {"variant": variant, **changed_rules, **names, **fields}
@@ -43,9 +41,7 @@ def _inert(value: object) -> object:
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 
-def check_outputs(
-    *paths: Path | None, picture: Path | None = None, inputs: Sequence[str] | None = None
-) -> None:
+def check_outputs(*paths: Path | None, picture: Path | None = None, inputs: Sequence[str] | None = None) -> None:
     """Finds the usual mistakes before the work is done rather than after."""
     if picture and picture.suffix.lower() not in PICTURE_SUFFIXES:
         raise UsageError(f"--plot takes a name that ends in {' or '.join(PICTURE_SUFFIXES)}.")
@@ -60,6 +56,4 @@ def write(path: Path, content: str | bytes) -> None:
     try:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
     except OSError as error:
-        raise MoesError(
-            f"Cannot write {printable(str(path))}: {error.strerror}. Try another place."
-        ) from None
+        raise MoesError(f"Cannot write {printable(str(path))}: {error.strerror}. Try another place.") from None

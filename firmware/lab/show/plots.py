@@ -62,9 +62,7 @@ def sweep_picture(title: str, labels: Sequence[str], results: Sequence[SeatResul
     return _saved(figure, suffix)
 
 
-def _draw_edges(
-    axes: Axes, labels: Sequence[str], results: Sequence[SeatResult], colours: Sequence[str]
-) -> None:
+def _draw_edges(axes: Axes, labels: Sequence[str], results: Sequence[SeatResult], colours: Sequence[str]) -> None:
     edges = [result.house_edge_percent for result in results]
     margins = [result.margin_95_percent for result in results]
     bars = axes.barh(range(len(results)), edges, 0.65, xerr=margins, color=colours, capsize=3)

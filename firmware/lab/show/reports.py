@@ -17,10 +17,7 @@ def print_results(headings: Sequence[str], rows: Sequence[tuple[Sequence[str], S
         (
             [
                 *names,
-                *(
-                    f"{share:.2f}%"
-                    for share in (result.win_percent, result.loss_percent, result.push_percent)
-                ),
+                *(f"{share:.2f}%" for share in (result.win_percent, result.loss_percent, result.push_percent)),
                 _give_or_take(result.house_edge_percent, result),
                 signed_dollars(result.net_cents),
                 *[_ruin(result)] * has_ruin,

@@ -38,11 +38,7 @@ def _print_chart(chart: Chart) -> None:
             cells = ((f"{code:^{width}}", _STYLES[code[0]]) for code in codes)
             say(Text.assemble(f"{row.split()[1]:>5}  ", *cells))
     say()
-    say(
-        Text("  ").join(
-            Text.assemble((f" {key} ", _STYLES[key]), f" {word}") for key, word in _LEGEND.items()
-        )
-    )
+    say(Text("  ").join(Text.assemble((f" {key} ", _STYLES[key]), f" {word}") for key, word in _LEGEND.items()))
     say("A small letter is the move to make when the first is not allowed.")
     if any(code[-1] in CARD_LIMITS for codes in chart.rows.values() for code in codes):
         say("A number means: hit instead with that many cards or more.")

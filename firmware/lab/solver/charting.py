@@ -107,10 +107,7 @@ class Charter:
         np.add.at(doubled, hands.after[hands.after != BUST], flow[hands.after != BUST])
         gains = self._by_shape(doubled * position.rescue_gain)
         rows = np.array([rows_of(replace(hand, doubled=True))[0] for hand in hands.examples])
-        return {
-            row: tuple("Rs" if gain > 0 else "S" for gain in gains[rows == row].sum(axis=0))
-            for row in RESCUE_ROWS
-        }
+        return {row: tuple("Rs" if gain > 0 else "S" for gain in gains[rows == row].sum(axis=0)) for row in RESCUE_ROWS}
 
 
 def _pair_code(scores: Floats) -> str:

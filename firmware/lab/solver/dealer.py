@@ -60,9 +60,7 @@ class Dealer:
 
     def _with_start(self, shoes: Ints) -> Floats:
         by_end = np.split(self._finals.chances(shoes), self._end_limits, axis=1)
-        return np.stack(
-            [finals @ orders for finals, orders in zip(by_end, self._orders, strict=True)], axis=2
-        )
+        return np.stack([finals @ orders for finals, orders in zip(by_end, self._orders, strict=True)], axis=2)
 
 
 @lru_cache(maxsize=4)

@@ -1,0 +1,247 @@
+from collections import Counter
+from random import Random
+
+import msgspec
+import pytest
+
+from firmware.config.load import change_rules, load_config
+from firmware.games.blackjack import cards
+from firmware.games.blackjack.engine import Move, Phase, Round, deal
+from firmware.games.blackjack.shoe import Shoe, full_shoe
+
+VARIANTS = load_config().blackjack.variants
+BET = 1000
+
+
+class Table:
+    """Deals `order`: player, up card, player, hole card, then as drawn."""
+
+    def __init__(self, order, moves="", variant="classic", rules="", seats=1):
+        self.left = [cards.parse(name)[0] for name in order.split()]
+        self.round = deal(change_rules(VARIANTS[variant], rules.split()), [BET] * seats, self.draw)
+        for move in moves.split():
+            self.round.play(Move(move), self.draw)
+
+    def draw(self):
+        return self.left.pop(0)
+
+    @property
+    def moves(self):
+        return " ".join(self.round.moves())
+
+    @property
+    def nets(self):
+        assert self.round.phase is Phase.OVER
+        assert not self.left, "the round should use every card"
+        return [self.round.net(seat) / BET for seat in self.round.seats]
+
+
+@pytest.mark.parametrize(
+    ("hand", "counted"),
+    [
+        ("A A", (12, True)),
+        ("A A A A", (14, True)),
+        ("A A 9", (21, True)),
+        ("A A K", (12, False)),
+        ("A 6 A 9", (17, False)),
+        ("A " * 11, (21, True)),
+        ("A " * 12, (12, False)),
+        ("K Q 2", (22, False)),
+    ],
+)
+def test_at_most_one_ace_counts_eleven(hand, counted):
+    assert cards.count(cards.parse(name)[0] for name in hand.split()) == counted
+
+
+@pytest.mark.parametrize(
+    ("order", "moves", "rules", "net"),
+    [
+        ("K 9 Q 9", "stand", "", 1),
+        ("K 9 8 9", "stand", "", 0),
+        ("K 9 7 9", "stand", "", -1),
+        ("K 6 6 K 9", "hit", "", -1),  # the dealer need not draw against a bust
+        ("K 6 2 K K", "stand", "", 1),
+        ("A 6 K K", "", "", 1.5),
+        ("A 6 K K", "", "blackjack_pays=6:5", 1.2),
+        ("A K K A", "", "", 0),
+        ("6 K 5 A", "", "", -1),  # the peek ends the round before any double
+        ("6 K 5 9 K", "hit", "", 1),  # 21 stands by itself
+        ("6 K 5 9 2", "double", "", -2),
+        ("6 K 5 9 9", "double", "", 2),
+        ("K 6 8 A", "stand", "", 1),
+        ("K 6 8 A 2", "stand", "dealer_hits_soft_17=true", -1),
+        ("K 6 8 K A", "stand", "dealer_hits_soft_17=true", 1),  # a hard 17 with an ace stands
+        ("K K 6 5", "surrender", "late_surrender=true", -0.5),
+        ("K K 6 A", "", "late_surrender=true", -1),
+        ("A 9 A K K Q", "split", "", 2),  # a split ace and a ten are not blackjack
+        ("8 6 8 K K 9 2", "split stand stand", "", -1),  # both hands face the same 18
+        ("8 6 8 K 3 K K 2", "split double stand", "", 2),
+    ],
+)
+def test_classic_results(order, moves, rules, net):
+    assert Table(order, moves, rules=rules).nets == [net]
+
+
+@pytest.mark.parametrize(
+    ("order", "moves", "net"),
+    [
+        ("K A 9 K", "insure", 0),
+        ("K A 9 K", "decline", -1),
+        ("K A 9 7", "insure stand", 0.5),
+        ("K A A K", "insure", 1),
+        ("K A A 7", "insure", 1),
+    ],
+)
+def test_insurance_costs_half_and_pays_two_to_one(order, moves, net):
+    assert Table(order, moves).nets == [net]
+
+
+@pytest.mark.parametrize(
+    ("order", "moves", "rules", "offered"),
+    [
+        ("K A 9 K", "", "", "insure decline"),
+        ("K A 9 7", "", "insurance=false", "hit stand double"),
+        ("K 6 Q 9", "", "", "hit stand double split"),
+        ("8 6 8 9", "", "split_to_hands=1", "hit stand double"),
+        ("8 6 8 9 3", "split", "", "hit stand double"),
+        ("8 6 8 9 3", "split", "double_after_split=false", "hit stand"),
+        ("8 6 8 9 8 8", "split split", "", "hit stand double split"),
+        ("8 6 8 9 8 8 8", "split split split", "", "hit stand double"),
+        ("2 6 2 9 2", "hit", "", "hit stand"),  # no split or double after a hit
+        ("A 6 A 9 A", "split", "resplit_aces=true", "stand split"),
+        ("A 6 A 9 A", "split", "hit_split_aces=true", "hit stand double"),
+        ("K 6 6 9", "", "late_surrender=true", "hit stand double surrender"),
+        ("K 6 2 9 2", "hit", "late_surrender=true", "hit stand"),
+        ("8 6 8 9 K", "split", "late_surrender=true", "hit stand double"),
+        ("5 6 4 9", "", "double_on=9-11", "hit stand double"),
+        ("5 6 4 9", "", "double_on=10-11", "hit stand"),
+        ("A 6 8 9", "", "double_on=9-11", "hit stand"),
+        ("A 6 8 9", "", "double_on=9-11-soft", "hit stand double"),
+        ("A 6 7 9", "", "double_on=9-11-soft", "hit stand"),
+    ],
+)
+def test_the_moves_offered(order, moves, rules, offered):
+    assert Table(order, moves, rules=rules).moves == offered
+
+
+def test_split_aces_get_one_card_each():
+    assert Table("A 9 A K A 5", "split").nets == [-2]
+
+
+def test_a_split_hand_gets_its_second_card_on_its_turn():
+    table = Table("8 6 8 9 3", "split")
+    assert [len(hand.cards) for hand in table.round.seat.hands] == [2, 1]
+
+
+def test_a_refused_move_changes_nothing():
+    table = Table("K 6 6 9")
+    before = msgspec.json.encode(table.round)
+    with pytest.raises(ValueError, match="split is not allowed"):
+        table.round.play(Move.SPLIT, table.draw)
+    assert msgspec.json.encode(table.round) == before
+
+
+@pytest.mark.parametrize(
+    ("variant", "order", "moves", "net"),
+    [
+        ("european", "6 K 5 K A", "double", -2),  # a blackjack beats 21 and takes the double
+        ("european", "8 K 8 K K A", "split stand stand", -2),
+        ("european", "A K K A", "", 0),
+        ("european", "A K K 5", "", 1.5),
+        ("european", "K A 9 K", "insure stand", 0),
+        ("european", "K A 6 9 K", "insure hit", 0),  # the second card is dealt even after a bust
+        ("single-deck", "A 6 K K", "", 1.2),
+        ("single-deck", "K 6 8 A 2", "stand", -1),
+        ("double-exposure", "A 6 K K", "", 1),
+        ("double-exposure", "K K 9 9", "stand", -1),
+        ("double-exposure", "A A K K", "", 1),
+        ("double-exposure", "K A Q K", "", -1),
+        ("double-exposure", "6 K 5 5 K 6", "hit", -1),
+        ("spanish-21", "A A K K", "decline", 1.5),
+        ("spanish-21", "6 K 5 5 K", "hit", 1),  # 21 wins before the dealer can draw to it
+        ("spanish-21", "2 K 3 9 6 9", "hit double stand", 2),
+        ("spanish-21", "6 K 5 9 2", "double surrender", -1),
+        ("spanish-21", "K K 2 9 K", "double", -2),  # no rescue after a bust
+        ("spanish-21", "K K 6 9", "surrender", -0.5),
+        ("spanish-21", "2 K 3 9 4 5 7", "hit hit hit", 1.5),
+        ("spanish-21", "2 K 3 9 4 5 2 5", "hit hit hit hit", 2),
+        ("spanish-21", "2 K 3 9 4 5 2 2 3", "hit hit hit hit hit", 3),
+        ("spanish-21", "2 K 2 9 2 2 2 2 2 7", "hit hit hit hit hit hit", 3),
+        ("spanish-21", "2 K 3 9 4 5 7", "hit hit double", 2),
+        ("spanish-21", "6h K 7s 9 8s", "hit", 1.5),
+        ("spanish-21", "8h K 6h 9 7h", "hit", 2),
+        ("spanish-21", "6s K 7s 9 8s", "hit", 3),
+        ("spanish-21", "7h K 7d 9 7d", "hit", 1.5),
+        ("spanish-21", "7d K 7d 9 7d", "hit", 2),
+        ("spanish-21", "7s K 7s 9 7s", "hit", 3),
+        ("spanish-21", "7s K 7s 9 7s", "double", 2),
+        ("spanish-21", "A 6 A K A 9 5 4 2 7 2", "split split stand double stand hit stand", 4),
+    ],
+)
+def test_each_variants_own_rules(variant, order, moves, net):
+    assert Table(order, moves, variant).nets == [net]
+
+
+def test_what_the_dealer_shows():
+    assert len(Table("K 9 6 8").round.dealer_showing) == 1
+    assert len(Table("K 9 6", variant="european").round.dealer) == 1
+    exposed = Table("K A 6 8", variant="double-exposure")
+    assert (len(exposed.round.dealer_showing), exposed.moves) == (2, "hit stand")
+
+
+def test_a_spanish_deck_has_no_pip_tens():
+    ranks = Counter(map(cards.rank, full_shoe(VARIANTS["spanish-21"])))
+    assert ranks == {rank: 24 for rank in range(1, 14) if rank != 10}
+
+
+def test_seven_seats_face_one_dealer():
+    order = "K K A 6 8 K K  A  Q 8 K 5 8 6 7  7  K  K 2 9  K"
+    insurance = "decline insure decline decline decline decline decline"
+    table = Table(order, f"{insurance} stand stand double split stand hit stand hit stand", seats=7)
+    assert table.nets == [1, -0.5, 1.5, 2, 1, -1, -1]
+
+
+@pytest.mark.parametrize("seats", [0, 8])
+def test_a_table_seats_one_to_seven(seats):
+    with pytest.raises(ValueError, match="1 to 7"):
+        Table("K " * 20, seats=seats)
+
+
+def test_a_bet_is_fixed_before_any_card_is_seen():
+    bets = [BET]
+
+    def draw():
+        bets[0] += BET
+        return cards.parse("9")[0]
+
+    assert deal(VARIANTS["classic"], bets, draw).seat.bet == BET
+
+
+def test_a_stored_round_resumes():
+    table = Table("8 6 8 K 3 K K 2", "split")
+    table.round = msgspec.json.decode(msgspec.json.encode(table.round), type=Round)
+    for move in (Move.DOUBLE, Move.STAND):
+        table.round.play(move, table.draw)
+    assert table.nets == [2]
+
+
+def test_the_shoe_is_shuffled_once_the_cut_card_is_out():
+    shoe, shuffle = Shoe(VARIANTS["classic"]), Random(1).shuffle
+    assert shoe.start_round(shuffle)
+    for _ in range(233):
+        shoe.draw(shuffle)
+    assert not shoe.start_round(shuffle)
+    shoe.draw(shuffle)
+    assert shoe.start_round(shuffle)
+    assert sorted(shoe.cards) == sorted(full_shoe(shoe.rules))
+
+
+def test_a_shoe_that_runs_out_goes_on_with_its_discards():
+    shoe, shuffle = Shoe(change_rules(VARIANTS["single-deck"], ["cut_card=52"])), Random(1).shuffle
+    shoe.start_round(shuffle)
+    for _ in range(50):
+        shoe.draw(shuffle)
+    assert not shoe.start_round(shuffle)
+    assert sorted(shoe.draw(shuffle) for _ in range(52)) == list(range(52))
+    assert shoe.draw(shuffle) in range(52)  # with every card on the table, a new deck is opened
+    assert shoe.start_round(shuffle)

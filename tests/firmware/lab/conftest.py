@@ -1,0 +1,1 @@
+import firmware.lab  # noqa: F401  (before NumPy, whose threads it limits)

@@ -1,0 +1,65 @@
+import csv
+from pathlib import Path
+
+import pytest
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from firmware.config.load import change_rules, load_config
+from firmware.games.blackjack.cards import parse
+from firmware.games.blackjack.engine import Move, deal
+from firmware.lab.crew import Crew
+from firmware.lab.experiment import Experiment, Player, Stakes
+from firmware.lab.simulate import play
+from firmware.lab.strategies import find_strategy
+
+VARIANTS = load_config().blackjack.variants
+CLASSIC = VARIANTS["classic"]
+REFERENCES = Path(__file__).parents[4] / "shared" / "blackjack"
+
+needs_references = pytest.mark.skipif(not REFERENCES.is_dir(), reason="the reference figures are not here")
+
+
+def rules_with(changes="", variant="classic"):
+    return change_rules(VARIANTS[variant], changes.split())
+
+
+def reference_edges():
+    path = REFERENCES / "edges.csv"
+    return list(csv.DictReader(path.read_text().splitlines())) if path.exists() else []
+
+
+def situation(rules, order, moves=""):
+    """The round after these cards (player, up card, player, hole card, then as drawn) and moves."""
+    draw = (parse(name)[0] for name in order.split()).__next__
+    dealt = deal(rules, [500], draw)
+    for move in moves.split():
+        dealt.play(Move(move), draw)
+    return dealt
+
+
+def experiment(rules=CLASSIC, seats=("basic",), rounds=1000, seed=1, by_count=False, **stakes):
+    """A seat is `strategy` or `strategy betting`."""
+    players = [Player(find_strategy(name, rules), *betting) for name, *betting in map(str.split, seats)]
+    return Experiment(rules, tuple(players), rounds, seed, Stakes(**stakes), by_count)
+
+
+def results(wanted, crew=None):
+    return dict(play([wanted], crew or Crew()))[0].results(wanted)
+
+
+@st.composite
+def random_rules(draw):
+    switches = {
+        name: draw(st.booleans()) for name in CLASSIC.__struct_fields__ if isinstance(getattr(CLASSIC, name), bool)
+    }
+    switches["dealer_peeks"] |= switches["dealer_cards_up"]
+    rules = replace(
+        CLASSIC,
+        **switches,
+        decks=draw(st.integers(1, 8)),
+        double_on=draw(st.sampled_from(["any", "9-11", "10-11", "9-11-soft"])),
+        split_to_hands=draw(st.integers(1, 4)),
+        blackjack_pays=draw(st.sampled_from(["3:2", "6:5", "1:1", "7:3", "99:97"])),
+    )
+    return replace(rules, cut_card=draw(st.sampled_from(["auto", 0, 7, rules.shoe_size])))

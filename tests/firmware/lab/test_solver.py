@@ -1,0 +1,165 @@
+from collections import Counter
+from copy import deepcopy
+
+import numpy as np
+import pytest
+
+from firmware.games.blackjack.engine import Move, Phase, deal
+from firmware.lab.chart_file import chart_text
+from firmware.lab.count import COUNTS
+from firmware.lab.solved import count_charts_for, solution_for
+from firmware.lab.solver.solve import solve
+from tests.firmware.lab.support import (
+    CLASSIC,
+    REFERENCES,
+    VARIANTS,
+    experiment,
+    needs_references,
+    reference_edges,
+    results,
+    rules_with,
+    situation,
+)
+
+FRESH_SHOE_ROWS = [row for row in reference_edges() if row["strategy"].endswith("fresh_shoe")]
+
+
+def rule_changes(row):
+    return " ".join(f"{key}={text}" for key, text in row.items() if key in CLASSIC.__struct_fields__)
+
+
+@needs_references
+@pytest.mark.parametrize("changes", sorted(set(map(rule_changes, FRESH_SHOE_ROWS))))
+def test_the_reference_edges(changes):
+    solution = solution_for(rules_with(changes))
+    for row in (row for row in FRESH_SHOE_ROWS if rule_changes(row) == changes):
+        by_totals = row["strategy"].startswith("total")
+        found = solution.house_edge_percent if by_totals else solution.optimal_house_edge_percent
+        assert found == pytest.approx(float(row["house_edge_percent"]), abs=0.01 if int(row["decks"]) <= 2 else 0.003)
+
+
+@needs_references
+@pytest.mark.parametrize(("name", "hits"), [("s17", False), ("h17", True)])
+def test_the_reference_charts(name, hits):
+    chart = solution_for(rules_with(f"late_surrender=true dealer_hits_soft_17={hits}")).chart
+    assert chart_text(chart) == (REFERENCES / f"chart_6d_{name}_das_ls.csv").read_text()
+
+
+@pytest.mark.parametrize(("variant", "edge"), [("classic", 0.4059), ("single-deck", 1.5824), ("european", 0.6648)])
+def test_the_known_edges(variant, edge):
+    assert solution_for(VARIANTS[variant]).house_edge_percent == pytest.approx(edge, abs=0.0001)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_simulator_agrees_off_a_fresh_shoe(variant):
+    rules = rules_with("cut_card=0", variant)
+    solution, (played,) = solution_for(rules), results(experiment(rules, rounds=20_000_000))
+    assert played.house_edge_percent == pytest.approx(
+        solution.house_edge_percent, abs=3 * played.standard_error_percent
+    )
+    assert 0 < solution.error_percent < solution.optimal_house_edge_percent < solution.house_edge_percent
+
+
+def test_a_liberal_single_deck_is_unfit_for_cash():
+    solution = solution_for(rules_with("decks=1"))
+    assert solution.optimal_house_edge_percent == pytest.approx(-0.18, abs=0.01)
+    assert not solution.house_always_wins
+
+
+class NeedsCardError(Exception):
+    pass
+
+
+def mean_net(step, shoe, chart, drawn=()):
+    """The exact mean over every order of the shoe, by the engine. `step` makes a round, given a way to draw."""
+    queue = list(drawn)
+
+    def draw():
+        if not queue:
+            raise NeedsCardError
+        return queue.pop(0) - 1
+
+    try:
+        dealt = step(draw)
+    except NeedsCardError:
+        branches = (n * mean_net(step, shoe - Counter([v]), chart, (*drawn, v)) for v, n in shoe.items())
+        return sum(branches) / shoe.total()
+    if dealt.phase is Phase.OVER:
+        return dealt.net(dealt.seats[0])
+
+    def next_step(draw):
+        copy = deepcopy(dealt)
+        copy.play(chart.best_move(copy, copy.moves()), draw)
+        return copy
+
+    return mean_net(next_step, shoe, chart)
+
+
+@pytest.mark.parametrize(
+    ("variant", "changes", "shoe"),
+    [
+        ("classic", "", {8: 6, 10: 13}),
+        ("classic", "resplit_aces=true late_surrender=true", {1: 5, 6: 1, 10: 12}),
+        ("european", "split_to_hands=3", {1: 1, 6: 2, 9: 4, 10: 9}),
+        ("double-exposure", "", {1: 2, 5: 2, 10: 12}),
+        ("spanish-21", "split_to_hands=2", {1: 1, 3: 3, 9: 2, 10: 10}),
+        ("spanish-21", "split_to_hands=2 dealer_peeks=false", {1: 2, 5: 3, 10: 11}),
+    ],
+)
+def test_the_edge_equals_playing_out_every_order_of_a_small_shoe(variant, changes, shoe):
+    rules = rules_with(changes, variant)
+    solution = solve(rules, np.array([shoe.get(value, 0) for value in range(1, 11)]))
+    cents_lost = -mean_net(lambda draw: deal(rules, [100], draw), Counter(shoe), solution.chart)
+    assert solution.house_edge_percent == pytest.approx(cents_lost, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("variant", "order", "moves", "unaffordable", "best"),
+    [
+        ("classic", "K A 6 9", "", "", "decline"),
+        ("classic", "K A 6 9", "", "insure", "decline"),
+        ("classic", "A 5 7 9", "", "", "double"),
+        ("classic", "A 5 7 9", "", "double", "stand"),
+        ("classic", "A 5 2 9 5", "hit", "", "stand"),  # a three-card soft 18 cannot double, and stands
+        ("classic", "6 5 5 9", "", "double", "hit"),
+        ("classic", "8 6 8 9", "", "split double", "stand"),
+        ("classic", "8 7 8 9 8 8 8", "split split split", "", "hit"),  # a pair that can no longer be split
+        ("classic", "2 6 2 9 2 2 2", "split split split", "", "hit"),
+        ("classic", "A 2 A 9", "", "split double", "hit"),
+        ("european", "6 K 5", "", "", "hit"),
+        ("double-exposure", "K K 9 9", "", "", "hit"),
+        ("double-exposure", "K K 9 8", "", "", "stand"),
+        ("double-exposure", "K K Q 6", "", "", "split"),
+        ("spanish-21", "K 2 5 9", "", "", "stand"),
+        ("spanish-21", "2 2 3 9 4 6", "hit hit", "", "hit"),
+        ("spanish-21", "6 K 5 9 2", "double", "", "surrender"),
+        ("spanish-21", "6 5 5 9 2", "double", "", "stand"),
+    ],
+)
+def test_the_coach(variant, order, moves, unaffordable, best):
+    dealt = situation(VARIANTS[variant], order, moves)
+    allowed = [move for move in dealt.moves() if move not in unaffordable.split()]
+    assert solution_for(dealt.rules).best_move(dealt, allowed) is Move(best)
+
+
+@pytest.mark.parametrize(
+    ("row", "column", "code", "index"),
+    [
+        ("hard 16", "10", "S", 0),
+        ("hard 15", "10", "S", 4),
+        ("hard 12", "2", "S", 3),
+        ("hard 13", "2", "S", -1),
+        ("hard 11", "A", "Dh", 1),
+        ("hard 9", "7", "Dh", 3),
+        ("pair 10", "5", "P", 5),
+        ("pair 10", "6", "P", 4),
+    ],
+)
+def test_the_index_plays_are_the_well_known_ones(row, column, code, index):
+    charts = count_charts_for(CLASSIC).charts
+    plays = [chart.rows[row][chart.columns.index(column)] == code for chart in charts]
+    assert plays == [count >= index for count in COUNTS]
+
+
+def test_hi_lo_insures_from_a_true_count_of_three():
+    assert list(count_charts_for(CLASSIC).insures) == [count >= 3 for count in COUNTS]
