@@ -8,14 +8,14 @@ from typing import Annotated
 
 import typer
 
-from firmware.cli import lab, play
+from firmware.cli import lab, play, run
 from firmware.cli.options import ConfigOption, DataOption, SeedOption, SetOption
 from firmware.errors import MoesError
 from firmware.ui.desktop import has_desktop
 from hal.interfaces import HardwareError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (play.sim, play.console, play.script):
+for command in (play.sim, play.console, play.script, run.run):
     app.command()(command)
 app.add_typer(lab.app, name="lab")
 

@@ -1,0 +1,220 @@
+"""Wires the firmware to real wires and real time, and runs it until it is told to stop."""
+
+import logging
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Protocol
+
+from firmware.cli.run_notify import Systemd
+from firmware.config.schema import Config
+from firmware.controller.advisor import Advisor
+from firmware.controller.chance import Chance
+from firmware.controller.loop import PEOPLE, Inbox, Loop
+from firmware.controller.presenter import locked_view
+from firmware.controller.start import start_controller
+from firmware.controller.tilts import Tilt, raise_tilt
+from firmware.controller.view import BUTTONS, Page, View
+from firmware.errors import MoesError
+from firmware.lab.client import LabClient
+from firmware.money.books import Books
+from firmware.money.folder import BooksError, Folder
+from firmware.ui.leds import led_frame
+from hal.drivers.clock import Clock, DeviceThread
+from hal.drivers.connect import connect
+from hal.drivers.pi import Wires
+from hal.events import Event, HopperReady
+from hal.interfaces import BLANK_FRAME
+
+# The longest sleep while something moves, and at rest. The LEDs, the sound and the lab's answers have no alarm.
+MOVING_NAP, RESTING_NAP = 1 / 60, 0.1
+# On the way out: time for the devices to hear the stop, and the longest wait for the hopper's last count.
+STOP_SECONDS, LAST_COUNT_SECONDS = 0.5, 8.0
+
+log = logging.getLogger(__name__)
+
+
+class Monitor(Protocol):
+    closed: bool
+
+    def show(self, view: View, now: float) -> float:
+        """Returns when to call again."""
+
+    def close(self) -> None: ...
+
+
+class Time(Clock, Protocol):
+    """The drivers' clock, and the main loop's sleep."""
+
+    @property
+    def alive(self) -> bool: ...
+
+    def sleep(self, seconds: float) -> None:
+        """Ends early if `wake` has been called since the last sleep."""
+
+    def wake(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class RealTime(DeviceThread):
+    def __init__(self) -> None:
+        super().__init__()
+        # Unlike an Event, this may be rung from a signal handler.
+        self._bell: SimpleQueue[None] = SimpleQueue()
+
+    def sleep(self, seconds: float) -> None:
+        with suppress(Empty):
+            self._bell.get(timeout=max(0.0, seconds))
+            while True:
+                self._bell.get_nowait()
+
+    def wake(self) -> None:
+        self._bell.put(None)
+
+
+def full_screen(size: tuple[int, int]) -> Monitor:
+    from firmware.cli.run_monitor import FullScreen
+
+    return FullScreen(size)
+
+
+class RealCabinet:
+    """`run` belongs to the main thread. `on_view` sees each new view, once what it shows is committed."""
+
+    def __init__(
+        self,
+        config: Config,
+        data: Path,
+        wires: Wires,
+        *,
+        open_monitor: Callable[[tuple[int, int]], Monitor] | None = full_screen,
+        on_view: Callable[[View], None] = lambda _: None,
+        clock: Time | None = None,
+        advisor: Advisor | None = None,
+    ) -> None:
+        self._config, self._data, self._wires = config, data, wires
+        self._open_monitor, self._on_view = open_monitor, on_view
+        self._clock, self._advisor = clock or RealTime(), advisor or LabClient()
+        self._systemd = Systemd()
+        self._inbox = Inbox(self._clock.now, self._clock.wake)
+        self._monitor: Monitor | None = None
+        self._shown: View | None = None
+        self._stopping = False
+
+    def stop(self) -> None:
+        """May be called from any thread, or a signal handler."""
+        self._stopping = True
+        self._clock.wake()
+
+    def run(self) -> None:
+        """The books come last, so that a cabinet that cannot work makes none. No coin moves before they are open."""
+        with ExitStack() as opened:
+            opened.enter_context(self._stopped_by_signals())
+            opened.callback(self._advisor.close)
+            opened.callback(self._clock.close)
+            self._devices = connect(self._config, self._wires.pins, self._wires.open_port, self._clock, self._hear)
+            opened.callback(self._go_dark)
+            if self._open_monitor:
+                self._monitor = opened.enter_context(closing(self._open_monitor(self._config.screen.size)))
+            try:
+                with closing(Books(self._data, "real", time.time)) as books:
+                    self._play(books)
+            except BooksError as error:
+                if not self._systemd.present:
+                    raise
+                self._stay_locked(error)
+
+    def _play(self, books: Books) -> None:
+        controller = start_controller(self._config, books, Chance(), self._advisor, self._clock.now())
+        if not books.commits:
+            raise_tilt(controller.context, Tilt.NEW_BOOKS)
+        loop = Loop(controller, books, self._devices, self._inbox)
+        try:
+            loop.step()
+            self._show(loop.view)
+            self._systemd.ready("Running")
+            while self._goes_on():
+                if loop.due:
+                    loop.step()
+                self._clock.sleep(min(self._show(loop.view), loop.wake_at) - self._clock.now())
+        finally:
+            self._stopping = True
+            loop.shut_down()
+        self._systemd.stopping()
+        self._count_last_coins(loop)
+
+    def _count_last_coins(self, loop: Loop) -> None:
+        """Coins already falling, in or out, still reach the books. Nothing new may start."""
+        loop.devices = replace(loop.devices, acceptor=None, hopper=None)
+        began, saved = self._clock.now(), loop.context.saved
+        while self._clock.now() - began < (LAST_COUNT_SECONDS if saved.ticket or saved.pulses else STOP_SECONDS):
+            self._clock.sleep(RESTING_NAP)
+            if self._inbox.waiting:
+                loop.step()
+
+    def _stay_locked(self, error: BooksError) -> None:
+        """Leaves the books free for `moes restore`. Once they change we end, and systemd starts us again."""
+        log.error("%s", error)
+        view, folder = locked_view(Page("Locked", (str(error), "Please call the attendant."))), Folder(self._data)
+        found = _fingerprint(folder)
+        self._systemd.ready(f"Locked: {error}")
+        while self._goes_on() and _fingerprint(folder) == found:
+            self._inbox.waiting.clear()
+            self._clock.sleep(self._show(view) - self._clock.now())
+        self._systemd.stopping()
+
+    def _hear(self, event: Event) -> None:
+        if not (self._stopping and isinstance(event, (*PEOPLE, HopperReady))):
+            self._inbox.put(event)
+
+    def _goes_on(self) -> bool:
+        if self._stopping or (self._monitor and self._monitor.closed):
+            return False
+        for thread, alive in (("devices'", self._clock.alive), ("GPIO input", self._wires.edges_alive())):
+            if not alive:
+                raise MoesError(f"The {thread} thread has stopped, so the cabinet has too. Start it again.")
+        self._systemd.feed_watchdog(self._clock.now())
+        return True
+
+    def _show(self, view: View) -> float:
+        """Returns when to call again."""
+        now = self._clock.now()
+        if self._devices.reels:
+            self._devices.reels.show(led_frame(view, now))
+        due = now + (MOVING_NAP if view.motion else RESTING_NAP)
+        if self._monitor:
+            due = min(due, self._monitor.show(view, now))
+        if view != self._shown:
+            self._shown = view
+            self._on_view(view)
+        return due
+
+    def _go_dark(self) -> None:
+        self._devices.lamps.light((False,) * BUTTONS)
+        if self._devices.reels:
+            self._devices.reels.show(BLANK_FRAME)
+        sent_by = self._clock.now() + STOP_SECONDS
+        while self._clock.now() < sent_by:
+            self._clock.sleep(RESTING_NAP)
+
+    @contextmanager
+    def _stopped_by_signals(self) -> Iterator[None]:
+        before = {each: signal.signal(each, lambda *_: self.stop()) for each in (signal.SIGTERM, signal.SIGINT)}
+        try:
+            yield
+        finally:
+            for each, handler in before.items():
+                signal.signal(each, handler)
+
+
+def _fingerprint(folder: Folder) -> tuple[int, int] | None:
+    try:
+        status = folder.books.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns
