@@ -18,6 +18,7 @@ class Tilt(StrEnum):
     DISK_FULL = "disk-full"
     NEW_BOOKS = "new-books"
     BOOKS_DAMAGED = "books-damaged"
+    RESTORED = "books-restored"
 
 
 class BooksTrouble(Event, frozen=True):
@@ -74,6 +75,10 @@ MEANINGS: dict[str, Meaning] = {
         "Resume if that is right. If it had books before, run moes restore.",
     ),
     Tilt.BOOKS_DAMAGED: Meaning("The cabinet's books are damaged.", "Stop the cabinet and run moes restore."),
+    Tilt.RESTORED: Meaning(
+        "The cabinet's books have come from a backup.",
+        "If its last visitor has been paid since, record that with Hand pay.",
+    ),
 }
 
 
