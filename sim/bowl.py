@@ -10,6 +10,7 @@ class Bowl:
         self._capacity = capacity
         self.coins = capacity
         self.tray = 0
+        self.unasked = 0  # of the coins in the tray, those that left after a stop
         self.jammed = False
         self._overrun = 0
         self._mishaps: list[tuple[int, Callable[[], None]]] = []
@@ -36,11 +37,12 @@ class Bowl:
         self.jammed = False
         self.coins = self.coins or self._capacity
 
-    def eject(self) -> bool:
+    def eject(self, *, asked: bool = True) -> bool:
         if self.jammed or not self.coins:
             return False
         self.coins -= 1
         self.tray += 1
+        self.unasked += not asked
         return True
 
     def suffer_mishaps(self) -> None:

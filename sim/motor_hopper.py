@@ -45,7 +45,7 @@ class VirtualMotorHopper:
         self._eject()
 
     def _eject(self) -> None:
-        if self._bowl.eject():
+        if self._bowl.eject(asked=self.running):
             self._pulse()
             self._coasting.call_later(2 * PULSE_SECONDS, self._bowl.suffer_mishaps)
 

@@ -1,6 +1,5 @@
 """Wires the firmware to the simulated cabinet."""
 
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -10,7 +9,7 @@ from firmware.controller.advisor import Advisor
 from firmware.controller.flows import GAMES
 from firmware.controller.loop import Inbox, Loop
 from firmware.controller.start import GameTypes, start_controller
-from firmware.money.books import Books
+from firmware.script.outages import FallibleBooks, Outages
 from firmware.script.rigging import RiggedChance
 from firmware.script.stage import Stage
 from hal.drivers.connect import connect
@@ -26,8 +25,8 @@ def open_stage(
     """The firmware in a virtual cabinet that has just been switched on."""
     cabinet, chance = VirtualCabinet(config), RiggedChance(seed)
 
-    def boot(clock: Timers) -> Loop:
-        books = Books(data, "simulated", time.time)
+    def boot(clock: Timers, outages: Outages) -> Loop:
+        books = FallibleBooks(data, outages)
         try:
             controller = start_controller(config, books, chance, advisor, clock.now(), game_types)
             inbox = Inbox(clock.now)

@@ -103,7 +103,7 @@ class Game(ABC, Generic[Memory]):
     def memory(self, context: Context) -> Memory:
         stored = context.saved.games.get(self.id, {})
         if not isinstance(stored, self.memory_type):
-            stored = context.saved.games[self.id] = msgspec.convert(stored, self.memory_type)
+            stored = context.saved.games[self.id] = msgspec.convert(stored, self.memory_type, str_keys=True)
         return stored
 
     def chosen(self, context: Context, setting_id: str) -> Answer:

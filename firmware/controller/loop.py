@@ -12,7 +12,7 @@ from firmware.controller.coins_out import hopper_must_stop
 from firmware.controller.controller import Controller
 from firmware.controller.presenter import locked_view
 from firmware.controller.tilts import BooksTrouble, Tilt, raise_tilt, tilt_page
-from firmware.controller.view import Balances, View
+from firmware.controller.view import Balances, Page, View
 from firmware.money.books import Books, WriteError
 from firmware.money.folder import BooksError
 from firmware.money.ledger import Journal
@@ -49,12 +49,11 @@ class Loop:
         self._check_disk_at = 0.0
         self._lab_version = context.advisor.version
         self._shown_owed = context.saved.payment.owed
-        self.view: View = locked_view(tilt_page([Tilt.WRITE_FAILED], 0, 0), Balances(None, context.balance, 0))
+        self.view: View = locked_view(Page("Starting"), Balances(None, context.balance, 0))
         if devices.hopper:
             devices.hopper.start(context.saved.ticket)
         if devices.acceptor:
             devices.acceptor.start(context.saved.acceptor_mark)
-        self.step()
 
     @property
     def due(self) -> bool:
@@ -63,7 +62,7 @@ class Loop:
 
     @property
     def at_rest(self) -> bool:
-        return not self.inbox.waiting and (self.write_failing or self.controller.at_rest)
+        return not self.due and (self.write_failing or self.controller.at_rest)
 
     def step(self) -> None:
         now = self.inbox.now()

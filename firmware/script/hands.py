@@ -65,7 +65,10 @@ def enter(stage: "Stage", text: str) -> None:
         answer = question.parse(text)
     except ValueError as error:
         raise StepError(f"{quoted(text)} cannot be dialled. {error}") from None
-    dial(stage, answer)
+    if isinstance(question, Name) and question.problem(str(answer)):
+        type_answer(stage, text)
+    else:
+        dial(stage, answer)
 
 
 def dial(stage: "Stage", answer: Answer) -> None:
@@ -77,7 +80,7 @@ def dial(stage: "Stage", answer: Answer) -> None:
             raise StepError(f"{quoted(str(answer))}: {problem}")
         while stage.context.prompt and stage.context.prompt.value != answer:
             press(stage, "next")
-    elif question.problem(answer) or not set(str(answer)) <= set(Name.letters):
+    elif not set(str(answer)) <= set(Name.letters):
         # The dial has only capitals, so other names come as they would at the console.
         type_answer(stage, str(answer))
         return

@@ -12,10 +12,11 @@ from firmware.games.blackjack import cards
 from firmware.games.tenzi.dice import SIDES
 from firmware.script import hands
 from firmware.script.hands import StepError
+from firmware.script.outages import COUNTED, TIMED, Crash
 from firmware.script.stage import Stage
 from firmware.script.state import state_of
 from firmware.text import quoted, suggestion
-from sim.cabinet import HOPPER_FAULTS
+from sim.cabinet import HOPPER_FAULTS, PowerCut
 
 MAX_BYTES = 8 * 1024 * 1024
 MAX_LINE = 100_000
@@ -54,11 +55,13 @@ class Player:
         step = words[0].lower()
         if step not in self._steps:
             raise StepError(f"there is no such step. {suggestion(step, self._steps)}")
-        if step not in _OBSERVERS and self._stall:
+        # Steps that only look, or only plan, take no time.
+        acts = step not in _OBSERVERS and not (step in ("cut", "crash") and words[1:])
+        if acts and self._stall:
             self._stage.stall(self._stall)
             self._stall = 0.0
         self._steps[step](words[1:] if step == "expect" else [_unquoted(word) for word in words[1:]])
-        if step not in _OBSERVERS:
+        if acts:
             self._stage.rest()
 
     def _step_press(self, words: Words) -> None:
@@ -131,22 +134,31 @@ class Player:
         line.play(times, rest_ms=40.0)
 
     def _step_cut(self, words: Words) -> None:
-        _nothing(words)
-        self._stage.cut()
+        self._fail(words, self._stage.cut, PowerCut)
 
     def _step_crash(self, words: Words) -> None:
-        _nothing(words)
-        self._stage.crash()
+        self._fail(words, self._stage.crash, Crash)
+
+    def _fail(self, words: Words, now: Callable[[], None], failure: type[BaseException]) -> None:
+        moment, moments = " ".join(words[:-1]), (*COUNTED, TIMED)
+        if not words:
+            now()
+        elif moment in moments:
+            self._stage.outages.plan(moment, _whole(words[-1], 1, 1_000_000), failure)
+        else:
+            raise StepError(f"it takes nothing, or one of these and a number: {', '.join(moments)}.")
 
     def _step_fault(self, words: Words) -> None:
         cabinet = self._stage.cabinet
         on_wire = {"drop": cabinet.wire.drop_reply, "ignore": cabinet.wire.ignore}
-        kinds = (*HOPPER_FAULTS, *on_wire, "unplug", "stall")
+        kinds = (*HOPPER_FAULTS, *on_wire, "unplug", "stall", "write")
         if len(words) != 2 or words[0] not in kinds:
             raise StepError(f"write it as: fault KIND N, where KIND is one of {', '.join(kinds)}.")
         kind, amount = words
         if kind == "stall":
             self._stall = _number(amount, 1000 * MAX_SECONDS) / 1000
+        elif kind == "write":
+            self._stage.outages.fail_writes(_number(amount, MAX_SECONDS))
         elif kind in HOPPER_FAULTS:
             if cabinet.hopper is None:
                 raise StepError('there is no hopper: hopper.driver is "none".')

@@ -8,6 +8,7 @@ from firmware.controller.loop import Loop
 from firmware.controller.view import View
 from firmware.money.ledger import Count
 from firmware.script import hands
+from firmware.script.outages import Crash, Outages
 from firmware.script.rigging import RiggedChance
 from firmware.ui.leds import led_frame
 from sim.cabinet import PowerCut, VirtualCabinet
@@ -20,14 +21,16 @@ BOOT_SECONDS = 1.2
 
 class Stage:
     def __init__(
-        self, config: Config, cabinet: VirtualCabinet, chance: RiggedChance, boot: Callable[[Timers], Loop]
+        self, config: Config, cabinet: VirtualCabinet, chance: RiggedChance, boot: Callable[[Timers, Outages], Loop]
     ) -> None:
         self.config, self.cabinet, self.chance, self._boot = config, cabinet, chance, boot
         self.on_view: Callable[[View], None] | None = None
         """Sees every view that the firmware shows."""
-        self.cuts = 0
+        self.outages = Outages(cabinet)
+        self.starts = self.power_cuts = 0
         self._pi = Timers(cabinet.clock)
         self._start()
+        self.run_for(0)
         self._paid_before = self._paid_by_the_books
 
     @property
@@ -65,20 +68,21 @@ class Stage:
             self.run_for(max(0.0, self._ready_at - self.now))
             while not self.loop.at_rest:
                 self._run_once(self.now + 1)
-            cuts = self.cuts
+            starts = self.starts
             self.run_for(quiet)
-            if self.loop.at_rest and self.cuts == cuts:
+            if self.loop.at_rest and self.starts == starts:
                 return
 
     def cut(self) -> None:
         """Power fails for the Pi and the devices, then returns."""
-        self._stop()
+        self.close()
+        self.power_cuts += 1
         self.cabinet.power_cycle()
         self._start()
 
     def crash(self) -> None:
         """The firmware dies and is started again. The devices live on."""
-        self._stop()
+        self.close()
         self.cabinet.header.release_all_pins()
         self._start()
 
@@ -87,7 +91,16 @@ class Stage:
         self._stalled_until = self.now + seconds
 
     def attend(self) -> None:
-        hands.attend(self)
+        """Starts over if a planned failure strikes meanwhile."""
+        self.outages.fail_writes(0)
+        starts = None
+        while starts != self.starts:
+            starts = self.starts
+            try:
+                hands.attend(self)
+            except hands.StepError:
+                if starts == self.starts:
+                    raise
 
     def show_leds(self) -> None:
         if self.loop.devices.reels:
@@ -115,16 +128,13 @@ class Stage:
             return self.cabinet.clock.step(min(until, wake_at)) or wake_at <= until
         except PowerCut:
             self.cut()
-            return True
-
-    def _stop(self) -> None:
-        self.cuts += 1
-        self.close()
+        except Crash:
+            self.crash()
+        return True
 
     def _start(self) -> None:
         self._stalled_until = 0.0
         warm_up = self.config.acceptor.warm_up_ms / 1000 if self.cabinet.coin_line else 0
         self._ready_at = self.now + max(BOOT_SECONDS, warm_up)
-        self.loop = self._boot(self._pi)
-        if self.on_view:
-            self.on_view(self.view)
+        self.starts += 1
+        self.loop = self._boot(self._pi, self.outages)

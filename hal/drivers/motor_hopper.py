@@ -1,6 +1,7 @@
 """A hopper that is only a motor and an exit sensor. It remembers nothing, so we count for it."""
 
 from collections.abc import Callable
+from math import inf
 
 from hal.drivers.clock import Clock
 from hal.drivers.lines import Input, Output, PinFactory
@@ -24,12 +25,13 @@ class MotorHopper:
         self._last_ticket = 0
         self._paid = 0
         self._last_coin = 0.0
+        self._since_pulse = inf  # by the kernel's timestamps, which a late thread cannot bunch up
         self._stopped = True
-        self._blocked = False
+        self._blocked = self._chattering = False
         self._fault: Fault | None = None
         self._timer = 0
         self._sensor.listen(self._on_edge)
-        self._coins = PressFilter(self._sensor, settings.min_pulse_ms / 1000, SENSOR_RELEASE, self._on_coin)
+        self._coins = PressFilter(self._sensor, settings.min_pulse_ms / 1000, SENSOR_RELEASE, self._on_pulse)
 
     def start(self, unfinished: Ticket | None) -> None:
         self._watch_exit()
@@ -56,7 +58,8 @@ class MotorHopper:
             if not self._stopped:
                 self._halt(None)
 
-    def _on_edge(self, active: bool, _elapsed: float) -> None:
+    def _on_edge(self, active: bool, elapsed: float) -> None:
+        self._since_pulse += elapsed
         # The next coin is already moving, so the motor stops at the last coin's leading edge.
         if active and self._ticket and self._motor.on and self._paid + 1 >= self._ticket.coins:
             self._motor.set(False)
@@ -79,6 +82,15 @@ class MotorHopper:
         left = self._last_coin + self._settings.empty_seconds - self._clock.now()
         self._set_timer(max(0.0, left), lambda: self._halt(Fault.HOPPER_STALLED))
 
+    def _on_pulse(self) -> None:
+        was_chattering, self._chattering = self._chattering, self._since_pulse < FASTEST_COINS
+        self._since_pulse = 0.0
+        if not self._chattering:
+            self._on_coin()
+        elif not was_chattering:
+            self._halt(Fault.HOPPER_COUNT)
+            self._doubt(2, "The exit sensor pulsed faster than coins can leave.")
+
     def _on_coin(self) -> None:
         if not self._ticket:
             self._motor.set(False)
@@ -86,14 +98,11 @@ class MotorHopper:
             return
         pause, self._last_coin = self._clock.now() - self._last_coin, self._clock.now()
         self._paid += 1
-        if self._paid > 1 and pause < FASTEST_COINS:
-            self._halt(Fault.HOPPER_COUNT)
-            self._doubt(1, "The exit sensor pulsed faster than coins can leave.")
-        elif self._paid > self._ticket.coins + self._settings.max_overrun:
+        if self._paid > self._ticket.coins + self._settings.max_overrun:
             self._halt(Fault.HOPPER_RUNAWAY)
             self._report_end()
             return
-        elif self._stopped or self._paid >= self._ticket.coins:
+        if self._stopped or self._paid >= self._ticket.coins:
             self._halt(None)
         else:
             self._run()

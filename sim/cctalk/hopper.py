@@ -67,7 +67,7 @@ class VirtualCctalkHopper(VirtualCctalkDevice):
 
     def spill(self) -> None:
         """One coin leaves, asked for or not."""
-        if self._bowl.eject():
+        if self._bowl.eject(asked=self.running):
             self.total = (self.total + 1) % 2**24
             self._paid += 1
             if self.on_total:

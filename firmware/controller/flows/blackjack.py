@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from msgspec import Struct, field
 
-from firmware.controller.advisor import Advisor
+from firmware.controller.advisor import Advisor, Solved
 from firmware.controller.context import Context, Settlement
 from firmware.controller.flows import blackjack_words as words
 from firmware.controller.flows.blackjack_coach import Scorecard
@@ -48,6 +48,14 @@ def variant_setting(context: Context) -> Setting:
     return Setting("variant", "Table", Choice("Table", tuple(tables), describe), default)
 
 
+def _best_return(solved: Solved | None) -> float | None:
+    if solved is None:
+        return None
+    percent = 100 - solved.optimal_house_edge_percent
+    # A table that passes must still pass if the solver is out by all that it could be.
+    return percent if percent >= 100 else percent + solved.error_percent
+
+
 class Blackjack(Game[BlackjackMemory]):
     id = "blackjack"
     title = "Blackjack"
@@ -71,10 +79,8 @@ class Blackjack(Game[BlackjackMemory]):
         return self.config.blackjack_tables()
 
     def best_returns(self, advisor: Advisor) -> Mapping[str, float | None]:
-        solutions = {name: advisor.solved(rules) for name, rules in self._tables.items()}
         return {
-            f"{self.id} variant {name}": solved and 100 - solved.optimal_house_edge_percent + solved.error_percent
-            for name, solved in solutions.items()
+            f"{self.id} variant {name}": _best_return(advisor.solved(rules)) for name, rules in self._tables.items()
         }
 
     def settings(self, context: Context) -> tuple[Setting, ...]:

@@ -15,6 +15,7 @@ BUFFER = 5
 CHANNELS = range(1, 17)
 POLL_SECONDS = 0.1
 RESEND_SECONDS = 2.0  # a reset while the counter is still 0 is invisible, and it disables every coin
+MASTER_TRIES = 3
 COIN_MAY_BE_KEPT = (4, 5, 6, 36)
 MECHANISM_STUCK = (14, 15, 29, 30)
 
@@ -117,7 +118,9 @@ class CctalkAcceptor:
             return False
         self._mask_sent, self._resend_at = mask, self._clock.now() + RESEND_SECONDS
         # Some models lack the master switch, so it is only ever turned on, and the mask does the blocking.
-        if mask and self._master_misses < 2:
-            answer = yield from self._bus.ask(self._address, Command.MASTER_ACCEPT, b"\x01", tries=2)
+        if mask and self._master_misses < MASTER_TRIES:
+            answer = yield from self._bus.ask(self._address, Command.MASTER_ACCEPT, b"\x01", tries=1)
             self._master_misses = self._master_misses + 1 if answer is None else 0
+            if answer is None:
+                self._resend_at = 0.0
         return True
