@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint dev
+.PHONY: run test lint soak dev
 
 run: $(VENV)/.runs
 	@$(BIN)/moes
@@ -15,6 +15,10 @@ lint: dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+soak: dev
+	$(BIN)/python -m tests.benchmarks.soak
+	$(BIN)/python -m tests.benchmarks.kills
 
 dev: $(VENV)/.tests
 

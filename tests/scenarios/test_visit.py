@@ -28,7 +28,7 @@ def test_all_64_outcomes(moes):
         before = moes.game
         moes(f"rig reels {a} {b} {c}; pull")
         nets.append(moes.game - before)
-        assert nets[-1] == (3000 if a == b == c else 100 if a == b or b == c or a == c else -500)
+        assert nets[-1] == {3: 3000, 1: 100, 0: -500}[(a == b) + (b == c) + (a == c)]
     assert sum(nets) / 64 == 56.25
 
 

@@ -79,8 +79,7 @@ class Judge:
     def check_at_rest(self):
         if self.stage.loop.write_failing:
             return
-        meters, bowl = self.moes.meters, self.cabinet.bowl
-        promise(meters.total(Count.COINS_IN) <= self.cabinet.coins_taken, "a coin was credited twice")
+        promise(self.moes.meters.total(Count.COINS_IN) <= self.cabinet.coins_taken, "a coin was credited twice")
         if self.stage.config.hopper.driver == "motor":
             miscount, doubts = self.stage.uncounted_coins, self._doubtful("hopper")
             promise(abs(miscount) - abs(self.miscount) <= doubts - self.doubts, "a miscount was not flagged")

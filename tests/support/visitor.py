@@ -36,6 +36,9 @@ class NoLab:
     def stop_trial(self):
         pass
 
+    def close(self):
+        pass
+
 
 class Visitor:
     def __init__(self, stage):
