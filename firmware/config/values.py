@@ -1,10 +1,10 @@
 """Turns values as people write them into the types of the schema, or says what is wrong with them."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
-from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -23,14 +23,9 @@ class SettingError(ValueError):
         self.key = key
 
 
-def convert(raw: Mapping[str, Any], into: type[T], key: str = "") -> T:
-    result: T = _read(raw, _type_info(into), key)
+def convert(raw: Mapping[str, Any], into: type[T]) -> T:
+    result: T = _read(raw, kinds.type_info(into), "")
     return result
-
-
-@cache
-def _type_info(into: type) -> kinds.Type:
-    return kinds.type_info(into)
 
 
 def _read(raw: Any, kind: kinds.Type, key: str) -> Any:
@@ -80,7 +75,7 @@ def _read_list(raw: Any, kind: kinds.TupleType | kinds.VarTupleType, key: str) -
 def _read_scalar(raw: Any, kind: kinds.Type) -> Any:
     if isinstance(raw, Mapping | list):
         raise ValueError
-    text = str(raw).strip()
+    text = unicodedata.normalize("NFC", str(raw)).strip()
     match kind:
         case kinds.Metadata(type=inner, extra=extra):
             return _read_scalar(parse_cents(text) if extra else raw, inner)
@@ -103,7 +98,7 @@ def _read_scalar(raw: Any, kind: kinds.Type) -> Any:
                 return float(text.removesuffix("%"))
         case kinds.StrType(min_length=low, max_length=high, pattern=pattern):
             fits = (low or 0) <= len(text) <= (high or len(text)) and re.search(pattern or "", text)
-            if fits and text.isprintable():
+            if fits and printable(text).split() == text.split():
                 return text
     raise ValueError
 

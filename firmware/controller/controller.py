@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from firmware.controller import coins_in, coins_out, prompts, states
 from firmware.controller.context import Bench, Context
+from firmware.controller.idle import IdleTimer
 from firmware.controller.leave import LEAVE_LABEL, leave
 from firmware.controller.machine import Machine, Table, Transition
 from firmware.controller.presenter import present
@@ -20,7 +21,6 @@ from hal.interfaces import Ticket
 
 # After a skip the lever must be left alone for this long, so that no amount of mashing starts another round.
 LEVER_REST = 0.5
-SERVICE_IDLE_SECONDS = 300.0
 
 
 def _leave_in_tilt(context: Context) -> None:
@@ -47,7 +47,8 @@ class Controller:
         self.ticket_to_dispense: Ticket | None = None
         """The two commands. The loop carries each out, and clears it, once the state behind it is committed."""
         self._preparing = False
-        self._touched_at = context.entered_at = context.now
+        self._idle = IdleTimer(context)
+        context.entered_at = context.now
         self._keys_before_motion: tuple[Key | None, ...] = ()
         self._resume()
 
@@ -79,7 +80,7 @@ class Controller:
             case events.StrayCoins():
                 coins_out.on_stray_coins(context, event)
         if context.visit.inserted != inserted:
-            self._touched_at = now
+            self._idle.touch()
         self._order_payout()
 
     def tick(self, now: float) -> None:
@@ -88,12 +89,9 @@ class Controller:
         context.now = now = max(now, context.now)
         if context.motion and now >= context.deaf_until:
             self._reveal()
-        if context.state in (states.TILT, states.ATTRACT, states.PAYING) or context.motion:
-            self._touched_at = now
+        self._idle.tick()
         if (timer := self.machine.timer(context)) and timer[0] <= now:
             self._fire(timer[1])
-        elif now >= self._idle_deadline:
-            self._on_idle()
         self._order_payout()
 
     @property
@@ -102,12 +100,8 @@ class Controller:
         context = self.context
         if context.motion or context.deaf_until > context.now:
             return context.deaf_until
-        timer, deadline = self.machine.timer(context), self._idle_deadline
-        if (left := self._seconds_to_leave) is not None:
-            deadline -= left - 1  # the countdown shows each second
-        elif not context.service:
-            deadline -= context.config.visit.warning_seconds
-        return min(timer[0] if timer else inf, deadline)
+        timer = self.machine.timer(context)
+        return min(timer[0] if timer else inf, self._idle.wake_at)
 
     @property
     def at_rest(self) -> bool:
@@ -123,9 +117,7 @@ class Controller:
         context = self.context
         deaf = context.motion is not None or context.deaf_until > context.now
         view = present(context, self.machine, self._keys_before_motion if deaf else None)
-        if (left := self._seconds_to_leave) is not None:
-            return replace(view, notice=f"Still there? Press any button, or you will leave in {left} seconds.")
-        return view
+        return replace(view, notice=self._idle.warning or view.notice)
 
     def _resume(self) -> None:
         context, saved = self.context, self.context.saved
@@ -141,7 +133,7 @@ class Controller:
 
     def _on_input(self, event: events.Event, happened_at: float) -> None:
         context = self.context
-        self._touched_at = context.now
+        self._idle.touch()
         if happened_at < context.deaf_until and not context.service:
             if isinstance(event, events.LeverPulled):
                 context.deaf_until = context.now + LEVER_REST
@@ -152,13 +144,15 @@ class Controller:
             if context.prompt and context.state != states.TILT:
                 prompts.answer_typed(context, context.prompt, event.text)
             return
-        is_button = isinstance(event, events.ButtonPressed)
-        row = self.machine.buttons(context)[event.number - 1] if is_button else self.machine.lever(context)
+        if isinstance(event, events.ButtonPressed):
+            row, sound = self.machine.buttons(context)[event.number - 1], Sound.BUTTON
+        else:
+            row, sound = self.machine.lever(context), Sound.LEVER
         if reason := row.refusal(context) if row else self._nothing_there:
             context.notice, context.entered_at = reason, context.now
             context.sound(Sound.REFUSAL)
         elif row:
-            context.sound(Sound.BUTTON if is_button else Sound.LEVER)
+            context.sound(sound)
             self._fire(row)
 
     @property
@@ -190,43 +184,19 @@ class Controller:
         context = self.context
         if context.motion and context.outcome:
             context.outcome = replace(context.outcome, at=context.now)
-        context.motion, self._touched_at = None, context.now
+        context.motion = None
+        self._idle.touch()
 
     def _on_key(self) -> None:
         context = self.context
-        self._touched_at = context.entered_at = context.deaf_until = context.now
+        self._idle.touch()
+        context.entered_at = context.deaf_until = context.now
         if context.service == states.SWITCH_TEST:
             context.bench.presses["Key"] += 1
             return
         context.prompt, context.notice, context.leaf, context.bench = None, "", 0, Bench()
         context.motion = context.outcome = None
         context.service = "" if context.service else states.ATTEND if context.saved.tilts else states.SERVICE
-
-    @property
-    def _idle_deadline(self) -> float:
-        context = self.context
-        if context.service:
-            return self._touched_at + SERVICE_IDLE_SECONDS
-        holds_cash = context.config.money.cash and (context.balance or context.visit.wagered)
-        if holds_cash or context.state in (states.ATTRACT, states.TILT, states.PAYING, states.GOODBYE):
-            return inf
-        return self._touched_at + context.config.visit.idle_seconds + context.config.visit.warning_seconds
-
-    @property
-    def _seconds_to_leave(self) -> int | None:
-        """Whole seconds, once the warning is up."""
-        context = self.context
-        left = round(self._idle_deadline - context.now, 6)
-        return None if context.service or left > context.config.visit.warning_seconds else max(1, -int(-left // 1))
-
-    def _on_idle(self) -> None:
-        context = self.context
-        self._touched_at = context.entered_at = context.now
-        context.notice = ""
-        if context.service:
-            context.service, context.prompt = "", None
-        else:
-            context.screen = leave(context)
 
     def _order_payout(self) -> None:
         context = self.context

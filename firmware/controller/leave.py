@@ -14,6 +14,8 @@ LEAVE_LABEL = "Leave (cash out)"
 def leave(context: Context) -> str:
     """Finishes the round, reports both balances, and turns what the rule allows into coins owed."""
     saved, money, ledger = context.saved, context.config.money, context.ledger
+    if context.screen == GOODBYE and context.visit == Visit():
+        return GOODBYE  # a second press must not wipe the report
     last_round = _finish_round(context)
     bankk, game = context.bankk, context.balance
     coins = context.leave_coins(game)

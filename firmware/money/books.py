@@ -68,6 +68,10 @@ def check_pages(database: sqlite3.Connection, folder: Folder) -> None:
 class Books:
     """One process holds these at a time. Reports read beside it, through `connect`."""
 
+    commits: int
+    state: bytes
+    _opened_as: tuple[int, int]
+
     def __init__(self, path: Path, kind: Kind, wall_time: Callable[[], float]) -> None:
         self.folder = Folder(path)
         self._wall_time = wall_time

@@ -75,9 +75,7 @@ class _Conversation:
 
     def _leave(self) -> None:
         stage = self._stage
-        while stage.view.mood is Mood.SERVICE:
-            stage.cabinet.key.tap()
-            stage.run_for(15)  # the switch test counts the key, and ends by itself
+        hands.lock_up(stage)
         with suppress(hands.StepError):
             hands.choose(stage, "leave")
         stage.rest()

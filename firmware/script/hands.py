@@ -120,6 +120,7 @@ def set_up_game(stage: "Stage", game_id: str, wishes: Mapping[str, str]) -> None
 def attend(stage: "Stage") -> None:
     """Mends the hardware, then clears the tilt as a careful attendant would: counting the tray if asked to."""
     stage.cabinet.mend()
+    lock_up(stage)
     stage.run_for(MENDING_SECONDS if stage.context.saved.tilts else 0.2)
     if stage.view.mood is not Mood.TILT:
         return
@@ -133,6 +134,13 @@ def attend(stage: "Stage") -> None:
         press(stage, "ok")
     if "resume" in stage.view.options:
         press(stage, "resume")
+    lock_up(stage)
+
+
+def lock_up(stage: "Stage") -> None:
+    """Closes the service menu, if it is open."""
+    while stage.view.state == states.SWITCH_TEST:  # it would count the key, and ends by itself
+        stage.run_for(1)
     if stage.view.mood is Mood.SERVICE:
         stage.cabinet.key.tap()
         stage.await_hands()

@@ -93,7 +93,7 @@ def test_an_open_door_stops_the_hopper_and_the_coin_on_its_way_is_counted(winner
     start_paying(winner)
     winner("door open; door shut")
     assert 0 < winner.tray < 30
-    assert (winner.tray + winner.owed, winner.tilt) == (30, "door-open")
+    assert (winner.tray + winner.owed, winner.tilt, winner.doubts) == (30, "door-open", 0)
     assert winner("attend").tray == 30
 
 

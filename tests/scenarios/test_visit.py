@@ -117,6 +117,10 @@ def test_leave_pays_only_what_lies_above_the_gift_and_the_screen_says_so(moes, s
     assert (moes(leave).tray, moes.owed, moes.game, moes.bankk) == (coins, 0, 0, 0)
 
 
+def test_a_second_press_of_leave_keeps_the_report(moes):
+    assert "Game balance $100.00." in moes.fund()("press 4; press 4").text
+
+
 def test_only_whole_coins_are_paid(cabinet):
     assert cabinet("money.coin_value=4").win_30()("choose leave").tray == 7
 
@@ -197,8 +201,13 @@ def test_a_coin_answers_the_idle_warning(moes):
 def test_cash_credit_never_times_out_and_change_stays_on_the_meter(cabinet):
     moes = cabinet(*CASH, "money.coin_value=2")
     assert moes("coin 3; rig reels 1 1 2; pull; wait 600").game == 700
+    assert moes.stage.view.mood is Mood.ATTRACT
     assert "$1.00 stays on the meter" in moes("choose leave").text
     assert (moes("wait 600; cut").tray, moes.game) == (3, 100)
+
+
+def test_a_hand_played_for_cash_waits_for_ever(cabinet):
+    assert "hit" in cabinet(*CASH)("coin 5; game blackjack; rig cards 2 9 2 8; pull; wait 600").options
 
 
 def test_cash_has_no_prize_cap_but_a_large_win_is_paid_by_hand(cabinet):

@@ -228,7 +228,7 @@ class Blackjack(Game[BlackjackMemory]):
             context.animate(seconds)
         if played.phase is Phase.OVER:
             seat, solved = played.seats[0], context.advisor.solved(played.rules)
-            expected = solved and -solved.house_edge_percent / 100 * seat.bet
+            expected = -solved.house_edge_percent / 100 * seat.bet if solved else None
             variant = self.memory(context).variant
             context.settle(self.id, Settlement(seat.bet, played.net(seat), words.recall(played), variant, "", expected))
         return STATES[played.phase]

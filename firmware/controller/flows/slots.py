@@ -68,7 +68,7 @@ class Slots(Game[SlotsMemory]):
     def transitions(self) -> tuple[Transition, ...]:
         again = (BETWEEN_SPINS, RESULT)
         return (
-            Transition(self.phases, "next spin", again, self._spin, after=PAUSE_SECONDS),
+            Transition(self.phases, "next spin", again, self._spin, "Spin now", lever=True, after=PAUSE_SECONDS),
             Transition(self.phases, "stop", (RESULT,), label="Stop spinning", button=6),
         )
 

@@ -94,7 +94,7 @@ class CctalkHopper:
                 break
             if coins_since(ticket.mark.total, after.total) > ticket.coins:
                 yield from self._halt()
-        verdict = judge(ticket, seen, after, (yield from self._flags()))
+        verdict = judge(ticket, seen, after, (yield from self._flags()), self._stopping)
         yield from self._ask(Command.ENABLE_HOPPER, DISABLE)
         self._idle_total = after.total
         if not verdict.paid and not verdict.fault and not self._stopping:

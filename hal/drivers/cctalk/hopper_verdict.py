@@ -55,10 +55,10 @@ def coins_since(before: int, total: int) -> int:
     return (total - before) % TOTAL_WRAP
 
 
-def judge(ticket: Ticket, seen: int, after: HopperMark, flags: Flags) -> Verdict:
+def judge(ticket: Ticket, seen: int, after: HopperMark, flags: Flags, stopped: bool) -> Verdict:
     """Only the running total counts: the event counter and "last paid" can hide a reset or be stale."""
     paid = coins_since(ticket.mark.total, after.total)
-    was_reset = after.counter == 0
+    was_reset = after.counter == 0  # or, on an Alberici, stopped by us
     if after.serial != ticket.mark.serial:
         doubt = "Another hopper was fitted during a payout."
     elif flags & Flags.BAD_MEMORY:
@@ -67,7 +67,7 @@ def judge(ticket: Ticket, seen: int, after: HopperMark, flags: Flags) -> Verdict
         doubt = "The hopper lost its running total."
     elif paid > ticket.coins:
         return Verdict(paid, Fault.HOPPER_RUNAWAY)
-    elif flags & Flags.POWER_LOST or (was_reset and 0 < paid < ticket.coins):
+    elif flags & Flags.POWER_LOST or (was_reset and not stopped and 0 < paid < ticket.coins):
         return Verdict(paid, flags.fault, "The hopper restarted while paying: it may have missed a coin.", 1)
     else:
         return Verdict(paid, flags.fault if paid < ticket.coins else None)

@@ -23,6 +23,7 @@ def load(tmp_path):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.rstrip(),
+        CLEAN.replace("Ë", "E\u0308"),
         *(CLEAN.replace("2.00", amount) for amount in ('"$2.00"', "2", '" 2 "', "$2.00", "2.0")),
         CLEAN.replace("false", "False"),
         CLEAN.replace('"ZOË"', "“ZOË”"),
