@@ -71,10 +71,7 @@ def script(
         shown = True
         print(line, flush=True)
 
-    with (
-        nullcontext(data) if data else TemporaryDirectory(prefix="moes-") as folder,
-        _stage(settings, Path(folder), seed, patient=True) as stage,
-    ):
+    with _stage(settings, data, seed, patient=True) as stage:
         stage.rest()
         player = Player(stage, write, _save_shot)
         player.play(steps, name)
@@ -83,12 +80,22 @@ def script(
 
 
 @contextmanager
-def _stage(config: Config, data: Path, seed: int | None, *, patient: bool) -> Iterator["Stage"]:
+def _stage(config: Config, data: Path | None, seed: int | None, *, patient: bool) -> Iterator["Stage"]:
     """Virtual time can wait for the lab's answers, and must, to be repeatable. A window cannot."""
     from firmware.cli.simulated import open_stage
+    from firmware.controller.tilts import BooksTrouble, Tilt
     from firmware.lab.client import LabClient
+    from firmware.money.backups import Shelf, automatic_backups
 
-    with closing(LabClient(patient=patient)) as lab, open_stage(config, data, seed, lab) as stage:
+    def report_damage() -> None:
+        stage.loop.inbox.put(BooksTrouble(Tilt.BOOKS_DAMAGED, True))
+
+    with (
+        nullcontext(data) if data else TemporaryDirectory(prefix="moes-") as folder,
+        closing(LabClient(patient=patient)) as lab,
+        open_stage(config, Path(folder), seed, lab) as stage,
+        automatic_backups(Shelf(stage.loop.books.folder, config.books), report_damage) if data else nullcontext(),
+    ):
         yield stage
 
 

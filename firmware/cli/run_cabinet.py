@@ -6,21 +6,24 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
 from firmware.cli.run_notify import Systemd
+from firmware.cli.run_wiring import remember_wiring
 from firmware.config.schema import Config
 from firmware.controller.advisor import Advisor
 from firmware.controller.chance import Chance
 from firmware.controller.loop import PEOPLE, Inbox, Loop
 from firmware.controller.presenter import locked_view
 from firmware.controller.start import start_controller
-from firmware.controller.tilts import Tilt, raise_tilt
+from firmware.controller.tilts import BooksTrouble, Tilt, raise_tilt
 from firmware.controller.view import BUTTONS, Page, View
 from firmware.errors import MoesError
 from firmware.lab.client import LabClient
+from firmware.money.backups import Shelf, automatic_backups
 from firmware.money.books import Books
 from firmware.money.folder import BooksError, Folder
 from firmware.ui.leds import led_frame
@@ -104,7 +107,7 @@ class RealCabinet:
         self._inbox = Inbox(self._clock.now, self._clock.wake)
         self._monitor: Monitor | None = None
         self._shown: View | None = None
-        self._stopping = False
+        self._stopping = self.has_played = False
 
     def stop(self) -> None:
         """May be called from any thread, or a signal handler."""
@@ -133,20 +136,25 @@ class RealCabinet:
         controller = start_controller(self._config, books, Chance(), self._advisor, self._clock.now())
         if not books.commits:
             raise_tilt(controller.context, Tilt.NEW_BOOKS)
+        remember_wiring(self._data, self._config)
+        self.has_played = True
         loop = Loop(controller, books, self._devices, self._inbox)
-        try:
-            loop.step()
-            self._show(loop.view)
-            self._systemd.ready("Running")
-            while self._goes_on():
-                if loop.due:
-                    loop.step()
-                self._clock.sleep(min(self._show(loop.view), loop.wake_at) - self._clock.now())
-        finally:
-            self._stopping = True
-            loop.shut_down()
-        self._systemd.stopping()
-        self._count_last_coins(loop)
+        report_damage = partial(self._inbox.put, BooksTrouble(Tilt.BOOKS_DAMAGED, True))
+        with ExitStack() as beside:
+            try:
+                loop.step()
+                self._show(loop.view)
+                self._systemd.ready("Running")
+                beside.enter_context(automatic_backups(Shelf(books.folder, self._config.books), report_damage))
+                while self._goes_on():
+                    if loop.due:
+                        loop.step()
+                    self._clock.sleep(min(self._show(loop.view), loop.wake_at) - self._clock.now())
+            finally:
+                self._stopping = True
+                loop.shut_down()
+            self._systemd.stopping()
+            self._count_last_coins(loop)
 
     def _count_last_coins(self, loop: Loop) -> None:
         """Coins already falling, in or out, still reach the books. Nothing new may start."""

@@ -1,11 +1,18 @@
 """The real cabinet's screen and loudspeaker."""
 
+import time
+from contextlib import closing
+
 import pygame
 
-from firmware.controller.view import View
+from firmware.controller.presenter import locked_view
+from firmware.controller.view import Page, View
 from firmware.ui.display import open_cabinet_display
 from firmware.ui.screen import Screen
 from firmware.ui.sound import Speaker
+
+NOTICE_SIZE = (1280, 720)
+NOTICE_SECONDS = 15.0
 
 
 class FullScreen:
@@ -30,3 +37,14 @@ class FullScreen:
     def close(self) -> None:
         self._speaker.close()
         pygame.display.quit()
+
+
+def post_notice(title: str, message: str) -> None:
+    """Shows a message for long enough to read it, before systemd tries again."""
+    view, until = locked_view(Page(title, (message,))), time.monotonic() + NOTICE_SECONDS
+    with closing(FullScreen(NOTICE_SIZE)) as screen:
+        while not screen.closed:
+            screen.show(view, time.monotonic())
+            if time.monotonic() >= until:
+                return
+            time.sleep(0.1)

@@ -37,6 +37,15 @@ class Wires:
 
 def open_wires(settings: HardwareSettings) -> Wires:
     lgpio = import_lgpio()
+    factory = claim_pins(lgpio, settings)
+    if settings.leds.driver != "none":
+        check_spi(settings.leds.spi_device)
+    if settings.uses_cctalk:
+        open_adapter(settings.cctalk.port).close()
+    return Wires(factory, partial(open_port, settings.cctalk.port), lgpio._notify_thread.is_alive)
+
+
+def claim_pins(lgpio: Lgpio, settings: HardwareSettings) -> PinFactory:
     factory = _open_factory(lgpio)
     # The outputs that move coins come first: after a crash they may still be high.
     for pin in coin_outputs(settings):
@@ -50,11 +59,7 @@ def open_wires(settings: HardwareSettings) -> Wires:
                 f"GPIO {pin} ({key}) cannot be claimed: {error}. {STOP_THE_SERVICE} Otherwise choose another pin, "
                 "or switch off what uses it (I2C, 1-Wire or an overlay) in /boot/firmware/config.txt."
             ) from None
-    if settings.leds.driver != "none":
-        check_spi(settings.leds.spi_device)
-    if settings.uses_cctalk:
-        open_adapter(settings.cctalk.port).close()
-    return Wires(factory, partial(open_port, settings.cctalk.port), lgpio._notify_thread.is_alive)
+    return factory
 
 
 def coin_outputs(settings: HardwareSettings) -> list[int]:

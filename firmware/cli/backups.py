@@ -1,0 +1,92 @@
+"""Copying the books, and putting a copy back."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from firmware.cli.options import (
+    ConfigOption,
+    DataOption,
+    JsonOption,
+    SetOption,
+    configure,
+    real_books,
+    simulated_books,
+)
+from firmware.errors import UsageError
+from firmware.text import plural, printable
+
+if TYPE_CHECKING:
+    from firmware.money.books import Kind
+    from firmware.money.folder import Folder
+
+
+def owners_folder(data: Path | None) -> "Folder":
+    """The real cabinet's books, or the simulator's where there are only those."""
+    from firmware.money.folder import Folder
+
+    only_simulated = not real_books().exists() and simulated_books().exists()
+    return Folder(data or (simulated_books() if only_simulated else real_books()))
+
+
+def backup(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A new file, or a folder. Default: the backup folder.")
+    ] = None,
+    config: ConfigOption = None,
+    overrides: SetOption = None,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check the books and copy them. The cabinet may be running."""
+    from firmware.lab.show.files import print_json
+    from firmware.money.audit import audit, read_books
+    from firmware.money.backups import Shelf, backup_name, write_copy
+    from firmware.money.ledger import Count
+
+    shelf = Shelf(owners_folder(data), configure(config, overrides).books)
+    with read_books(shelf.folder) as books:
+        if file and os.path.isdir(file):
+            file /= backup_name(books)
+        elif file and os.path.lexists(file):
+            raise UsageError(f"{printable(str(file))} already exists. Choose another name, or delete it first.")
+        audit(books)
+        if file:
+            write_copy(books, file)
+        path, rounds = file or shelf.add(books), books.meters.total(Count.ROUNDS)
+    if as_json:
+        print_json({"backup": printable(str(path)), "rounds": rounds})
+    else:
+        print(f"The books ({plural(rounds, 'round')}) passed their audit, and are copied to {printable(str(path))}")
+
+
+def restore(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A backup. Default: the newest good one.")
+    ] = None,
+    config: ConfigOption = None,
+    overrides: SetOption = None,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Put a backup in the place of the books, which are kept aside. Stop the cabinet first."""
+    from firmware.controller.restored import after_restore
+    from firmware.lab.show.files import print_json
+    from firmware.money import restore as restoring
+    from firmware.money.backups import Shelf
+
+    if file and not os.path.isfile(file):
+        raise UsageError(f"There is no file {printable(str(file))}. Name a backup, or none for the newest.")
+    shelf = Shelf(owners_folder(data), configure(config, overrides).books)
+    kinds: dict[Path, Kind] = {real_books().resolve(): "real", simulated_books().resolve(): "simulated"}
+    done = restoring.restore(shelf, file, kinds.get(shelf.folder.path.resolve()), after_restore)
+    source, aside = printable(str(done.backup)), done.replaced_books and printable(str(done.replaced_books))
+    if as_json:
+        print_json({"backup": source, "rounds": done.rounds, "replaced_books": aside})
+        return
+    print(f"Restored {plural(done.rounds, 'round')} from {source}. Anything played since that backup is not in them.")
+    if aside:
+        print(f"The books that were there are kept in {aside}.")
+    print("The cabinet will start with the tilt books-restored. Clear it with the attendant's key.")

@@ -1,0 +1,89 @@
+"""The owner's report."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from firmware.cli.backups import owners_folder
+from firmware.cli.options import DataOption, JsonOption
+from firmware.errors import UsageError
+from firmware.text import printable
+
+if TYPE_CHECKING:
+    from firmware.report.figures import Report
+
+TERMINAL_DAYS = 14
+
+
+def report(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="Save it here. Default: standard output.")
+    ] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Tables for a spreadsheet.")] = False,
+    as_html: Annotated[bool, typer.Option("--html", help="One web page, with plots.")] = False,
+    as_json: JsonOption = False,
+    data: DataOption = None,
+    # The books hold all that a report needs, so it works even when the settings are broken.
+    _config: Annotated[Path | None, typer.Option("--config", hidden=True)] = None,
+    _overrides: Annotated[list[str] | None, typer.Option("--set", hidden=True)] = None,
+) -> None:
+    """Report takings, returns, coins and tilts. The cabinet may be running."""
+    import msgspec
+
+    from firmware.lab.show.files import check_outputs, write
+    from firmware.money.audit import read_books
+    from firmware.report.figures import gather
+
+    form = _chosen_form(file, {".csv": as_csv, ".html": as_html, ".json": as_json})
+    check_outputs(file)
+    with read_books(owners_folder(data)) as books:
+        figures, curves = gather(books)
+    if form == ".html":
+        from firmware.report.page import web_page
+
+        text = web_page(figures, curves)
+    elif form == ".csv":
+        # Without the byte-order mark, Excel misreads every accented name.
+        text = "\ufeff" * bool(file) + _csv(figures)
+    elif form == ".json":
+        text = msgspec.json.format(msgspec.json.encode(figures)).decode() + "\n"
+    else:
+        _print(figures)
+        return
+    if file:
+        write(file, text)
+    else:
+        print(text, end="")
+
+
+def _chosen_form(file: Path | None, flags: dict[str, bool]) -> str:
+    """The file's ending must fit, which also keeps a slip from overwriting the books or the settings."""
+    forms = {form for form, wanted in flags.items() if wanted}
+    if file:
+        forms.add({".htm": ".html"}.get(file.suffix.lower(), file.suffix.lower()))
+    if len(forms) > 1 or not forms <= flags.keys():
+        raise UsageError("Choose one of --csv, --html and --json, and give any file that ending: --html report.html")
+    return forms.pop() if forms else ""
+
+
+def _csv(figures: "Report") -> str:
+    from firmware.lab.show.files import csv_text
+    from firmware.report.tables import tables
+
+    return "\n".join(
+        csv_text([{"Table": table.title, **dict(zip(table.headings, row, strict=True))} for row in table.rows])
+        for table in tables(figures)
+    )
+
+
+def _print(figures: "Report") -> None:
+    from firmware.lab.show.terminal import print_table
+    from firmware.report.tables import heading, shown, tables
+
+    print(heading(figures))
+    for table in tables(figures, TERMINAL_DAYS):
+        print(f"\n{table.title.upper()}")
+        print_table(table.headings, ([*map(shown, row)] for row in table.rows), table.words)
+        for note in table.notes:
+            print(printable(note))

@@ -1,0 +1,44 @@
+"""The pin table and its diagram."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from firmware.cli.options import ConfigOption, JsonOption, SetOption, configure
+from firmware.errors import UsageError
+
+
+def wiring(
+    config: ConfigOption = None,
+    overrides: SetOption = None,
+    diagram: Annotated[
+        Path | None, typer.Option("--diagram", metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")
+    ] = None,
+    boot: Annotated[bool, typer.Option("--boot", help="Print the lines for the Pi's config.txt instead.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Print what to wire to which pin, for your settings."""
+    from firmware.lab.show.files import PICTURE_SUFFIXES, print_json, write
+    from firmware.lab.show.terminal import print_table
+    from firmware.wiring.plan import HEADER, boot_lines, bus_devices, wires
+
+    settings = configure(config, overrides)
+    pins, bus = wires(settings), bus_devices(settings)
+    if diagram:
+        if diagram.suffix.lower() not in PICTURE_SUFFIXES:
+            raise UsageError(f"--diagram takes a name that ends in {' or '.join(PICTURE_SUFFIXES)}.")
+        from firmware.wiring.diagram import draw_diagram
+
+        write(diagram, draw_diagram(pins, bus, diagram.suffix))
+    if as_json:
+        print_json({"pins": pins, "cctalk": bus, "boot": list(boot_lines(settings))})
+    elif boot:
+        print("\n".join(f"# This {purpose}.\n{line}" for line, purpose in boot_lines(settings).items()))
+    else:
+        rows = [(each.part, each.through, each.setting, str(each.gpio), str(each.header_pin)) for each in pins]
+        print_table(("Part", "Through", "Setting", "GPIO", "Header pin"), rows, names=3)
+        print(f"\nGround: header pins {', '.join(str(n) for n, pin in enumerate(HEADER, 1) if pin == 'Ground')}.")
+        for device in bus:
+            print(f"{device.part}: ccTalk address {device.address}, through the USB adapter.")
+        print("The pins take 3.3 V only." + ("" if diagram else " For a picture, add: --diagram wiring.png"))

@@ -1,0 +1,104 @@
+"""Puts a backup in the place of the books, and keeps what it replaces."""
+
+import logging
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from firmware.errors import MoesError
+from firmware.money.audit import audit, complaint, read_file
+from firmware.money.backups import Shelf, hand_to_owner, write_copy
+from firmware.money.books import Books, Kind, WriteError
+from firmware.money.folder import BooksError, Folder, sync_path
+from firmware.money.ledger import Count, Journal
+
+Amend = Callable[[bytes, str], tuple[bytes, Journal]]
+"""Takes a backup's state and name, and returns the first commit after the restore."""
+
+log = logging.getLogger(__name__)
+
+
+class Restored(NamedTuple):
+    backup: Path
+    rounds: int
+    replaced_books: Path | None
+
+
+def restore(shelf: Shelf, backup: Path | None, kind: Kind | None, amend: Amend) -> Restored:
+    """`kind` is what the folder is meant for, in case its books can no longer say."""
+    folder = shelf.folder
+    folder.hold()
+    workshop = Folder(folder.path / "restoring")
+    try:
+        with suppress(MoesError), read_file(folder.books, folder) as present:
+            kind = present.head.kind
+        shutil.rmtree(workshop.path, ignore_errors=True)
+        workshop.path.mkdir()
+        backup, kind, rounds = _fetch(backup, kind, workshop) if backup else _fetch_newest(shelf, kind, workshop)
+        with closing(Books(workshop.path, kind, time.time)) as books:
+            # Numbered on from every backup, so that the next one counts as the newest.
+            books.commits = max([books.commits, *(each.commits for each in shelf.backups() if each.kind == kind)])
+            books.commit(*amend(books.state, backup.name))
+        aside = _set_aside(folder)
+        folder.witness(books.commits)
+        for path in (workshop.books, *folder.path.glob("books.witness")):
+            sync_path(path)
+        workshop.books.replace(folder.books)
+        sync_path(folder.path)
+    except (OSError, WriteError) as error:
+        raise MoesError(
+            f"Cannot restore into {folder.path}: {error}. Check that the disk has room and may be written to."
+        ) from None
+    finally:
+        shutil.rmtree(workshop.path, ignore_errors=True)
+        for path in folder.path.glob("books.*"):
+            hand_to_owner(path)
+        folder.release()
+    return Restored(backup, rounds, aside)
+
+
+class _UnfitError(MoesError):
+    pass
+
+
+def _fetch(backup: Path, kind: Kind | None, workshop: Folder) -> tuple[Path, Kind, int]:
+    try:
+        with read_file(backup, workshop) as books:
+            audit(books)
+            if kind not in (None, books.head.kind):
+                raise _UnfitError(
+                    f"{backup} holds {books.head.kind} books, and this folder is for {kind} ones. "
+                    "Choose another backup, or another folder with --data."
+                )
+            write_copy(books, workshop.books)
+            return backup, books.head.kind, books.meters.total(Count.ROUNDS)
+    except BooksError as error:
+        raise _UnfitError(f"The books in {backup} {complaint(error, workshop)}. Choose another backup.") from None
+
+
+def _fetch_newest(shelf: Shelf, kind: Kind | None, workshop: Folder) -> tuple[Path, Kind, int]:
+    for backup in sorted(shelf.backups(), key=lambda each: each.kind != "real"):
+        if kind in (None, backup.kind):
+            try:
+                return _fetch(backup.path, kind, workshop)
+            except _UnfitError as error:
+                log.warning("Passing over a backup. %s", str(error).rpartition(" Choose ")[0])
+    raise MoesError(f"There is no good backup in {shelf.chosen}. If you have one elsewhere, run: moes restore FILE")
+
+
+def _set_aside(folder: Folder) -> Path | None:
+    """The log goes too: SQLite would replay it into the restored books."""
+    files = sorted(folder.path.glob(f"{folder.books.name}*"))
+    if not files:
+        return None
+    aside = next(path for number in count(1) if not (path := folder.path / f"replaced-{number}").exists())
+    aside.mkdir()
+    for path in files:
+        path.replace(aside / path.name)
+    sync_path(aside)
+    sync_path(folder.path)
+    return aside

@@ -1,0 +1,190 @@
+"""Gathers the report from one snapshot of the books. Amounts are cents; these fields are the JSON's."""
+
+from collections import defaultdict
+from datetime import datetime
+from functools import cache
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from firmware.money.audit import Snapshot
+from firmware.money.ledger import Account, Count, Movement
+from firmware.report.luck import TALLY_SQL, Tally, Verdict
+
+NO_DATE = "no date"
+MOST_PLAYERS, MOST_TROUBLES, CURVE_POINTS = 20, 20, 400
+# A clock that has never been set says 1970, or the day that the card was made.
+_BELIEVABLE = range(1_577_836_800, 4_102_444_800)  # 2020 to 2099
+# Every time zone's midnight falls on a quarter of an hour, so SQLite can do the grouping without knowing the zone.
+_QUARTER = 900
+
+
+class Day(Struct):
+    day: str
+    money_in: int = 0
+    money_out: int = 0
+    takings: int = 0
+
+
+class GameDay(Struct):
+    day: str
+    game: str
+    rounds: int
+    wagered: int
+    house_won: int
+
+
+class GameReturn(Struct):
+    game: str
+    variant: str
+    rounds: int
+    wagered: int
+    house_won: int
+    judged_rounds: int
+    actual_percent: float | None
+    theoretical_percent: float | None
+    band_percent: float | None
+    verdict: Verdict
+
+
+class Player(Struct):
+    name: str
+    rounds: int
+    wagered: int
+    net: int
+
+
+class Trouble(Struct):
+    when: str
+    kind: str
+    code: str
+    coins: int
+    text: str
+
+
+class Report(Struct):
+    books: str
+    cash: bool
+    hopper_coins: int
+    cash_box: int
+    owed: int
+    game_balance: int
+    lifetime: dict[str, int]
+    period: dict[str, int]
+    days: list[Day]
+    days_by_game: list[GameDay]
+    clock_jumped: bool
+    games: list[GameReturn]
+    players: list[Player]
+    tilts_now: list[str]
+    tilts: dict[str, int]
+    log: list[Trouble]
+
+
+class Point(NamedTuple):
+    """A game's running totals, from the house's side."""
+
+    rounds: int
+    won: float
+    expected: float
+    band: float
+
+
+Curves = dict[tuple[str, str], list[Point]]
+
+
+class _State(Struct):
+    cash: bool = False
+    tilts: list[str] = []
+
+
+def gather(books: Snapshot) -> tuple[Report, Curves]:
+    meters, state = books.meters, msgspec.json.decode(books.head.state, type=_State)
+    every_meter: dict[str, Movement | Count] = {each.meter: each for each in Movement}
+    every_meter |= {each.value: each for each in Count}
+    days_by_game, games, curves = _play(books)
+    days = _days(books)
+    dates = [each.day for each in days]
+    report = Report(
+        books=books.head.kind,
+        cash=state.cash,
+        hopper_coins=meters.hopper_level,
+        cash_box=meters.cash_box,
+        owed=meters.balance(Account.OWED),
+        game_balance=meters.balance(Account.GAME),
+        lifetime={name: meters.total(meter) for name, meter in every_meter.items()},
+        period={name: meters.period(meter) for name, meter in every_meter.items()},
+        days=days,
+        days_by_game=days_by_game,
+        clock_jumped=NO_DATE in dates or dates != sorted(dates),
+        games=games,
+        players=_players(books),
+        tilts_now=state.tilts,
+        tilts=dict(books.database.execute("SELECT code, count(*) FROM log WHERE kind = 'tilt' GROUP BY 1")),
+        log=_troubles(books),
+    )
+    return report, curves
+
+
+def _days(books: Snapshot) -> list[Day]:
+    """In the order that they were first seen, which no clock can upset."""
+    days: dict[str, Day] = {}
+    query = f"""
+        SELECT at / {_QUARTER}, total(cents) FILTER (WHERE source = ?), total(cents) FILTER (WHERE target IN (?, ?))
+        FROM entries GROUP BY 1 ORDER BY min(seq)
+    """
+    accounts = [each.value for each in (Account.ACCEPTOR, Account.HOPPER, Account.ATTENDANT)]
+    for quarter, money_in, money_out in books.database.execute(query, accounts):
+        day = days.setdefault(_day(quarter), Day(_day(quarter)))
+        day.money_in += int(money_in)
+        day.money_out += int(money_out)
+        day.takings = day.money_in - day.money_out
+    return list(days.values())
+
+
+def _play(books: Snapshot) -> tuple[list[GameDay], list[GameReturn], Curves]:
+    stride = books.meters.total(Count.ROUNDS) // CURVE_POINTS + 1
+    daily: dict[tuple[str, str], Tally] = defaultdict(Tally)
+    totals: dict[tuple[str, str], Tally] = defaultdict(Tally)
+    points: dict[tuple[str, str], dict[int, Point]] = defaultdict(dict)
+    query = f"""
+        SELECT number / {stride}, at / {_QUARTER}, game, variant, {TALLY_SQL}
+        FROM rounds GROUP BY 1, 2, 3, 4 ORDER BY min(number)
+    """
+    for step, quarter, game, variant, *sums in books.database.execute(query):
+        daily[_day(quarter), game].add(Tally(*sums))
+        (total := totals[game, variant]).add(Tally(*sums))
+        if total.judged:
+            points[game, variant][step] = Point(total.judged, -total.judged_net, -total.expected_net, total.band)
+    return (
+        [GameDay(*key, each.rounds, each.wagered, -each.net) for key, each in daily.items()],
+        [
+            GameReturn(*key, each.rounds, each.wagered, -each.net, each.judged, *each.percentages(), each.verdict)
+            for key, each in sorted(totals.items())
+        ],
+        {key: list(curve.values()) for key, curve in sorted(points.items())},
+    )
+
+
+def _players(books: Snapshot) -> list[Player]:
+    query = """
+        SELECT player, count(*), sum(wagered), sum(net) FROM rounds WHERE player != ''
+        GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?
+    """
+    return [Player(*row) for row in books.database.execute(query, (MOST_PLAYERS,))]
+
+
+def _troubles(books: Snapshot) -> list[Trouble]:
+    query = "SELECT at, kind, code, coins, text FROM log WHERE kind NOT IN ('start', 'leave') ORDER BY seq DESC LIMIT ?"
+    rows = books.database.execute(query, (MOST_TROUBLES,))
+    return [Trouble(_date(at, "%Y-%m-%d %H:%M"), *note) for at, *note in rows]
+
+
+@cache
+def _day(quarter: int) -> str:
+    return _date(quarter * _QUARTER, "%Y-%m-%d")
+
+
+def _date(at: int, form: str) -> str:
+    return datetime.fromtimestamp(at).strftime(form) if at in _BELIEVABLE else NO_DATE

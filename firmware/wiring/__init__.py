@@ -1,0 +1,1 @@
+"""What to solder where, worked out from the settings."""

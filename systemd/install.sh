@@ -1,0 +1,180 @@
+#!/bin/bash
+# Installs, upgrades or removes Moe's on Raspberry Pi OS Lite. It never changes the books or an existing config.toml.
+set -euo pipefail
+umask 022
+
+HERE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+SOURCE=$(dirname "$HERE")
+PREFIX=/opt/moes
+COMMAND=/usr/local/bin/moes
+CONFIG=/etc/moes/config.toml
+BOOKS=/var/lib/moes
+BOOT=/boot/firmware/config.txt
+BEGIN="# Moe's begins. Its installer rewrites this block."
+END="# Moe's ends."
+PACKAGES=(python3 python3-venv python3-lgpio alsa-utils libdrm2 libgbm1 libegl1 libgles2 libgl1-mesa-dri)
+DEVICE_GROUPS=(video render input audio gpio spi dialout)
+declare -A FILES=(
+    [moes.service]=/etc/systemd/system/moes.service
+    [99-moes.rules]=/etc/udev/rules.d/99-moes.rules
+    [moes-watchdog.conf]=/etc/systemd/system.conf.d/moes-watchdog.conf
+)
+
+dry_run=false
+needs_reboot=false
+
+usage() {
+    cat <<USAGE
+Usage: sudo bash systemd/install.sh [--dry-run] [--remove]
+
+Installs Moe's, or upgrades it to this copy. Run it again after changing pins in $CONFIG.
+  --dry-run  Print what would be done, and change nothing.
+  --remove   Remove the program and its service. The books, settings and boot settings stay.
+USAGE
+}
+
+fail() {
+    echo "install.sh: $*" >&2
+    exit 1
+}
+
+# Every change to the system goes through here.
+act() {
+    echo "+ $*"
+    $dry_run || "$@"
+}
+
+# The system may not be running yet: the installer also works on a card's image.
+act_if_booted() {
+    if [[ -d /run/systemd/system ]]; then act "$@"; fi
+}
+
+install_packages() {
+    local package missing=()
+    for package in "${PACKAGES[@]}"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    act apt-get update
+    act env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${missing[@]}" ||
+        fail "apt could not install ${missing[*]}. Check the network, and that this is Raspberry Pi OS."
+}
+
+add_user() {
+    local group
+    for group in moes "${DEVICE_GROUPS[@]}"; do
+        getent group "$group" >/dev/null || act groupadd --system "$group"
+    done
+    getent passwd moes >/dev/null ||
+        act useradd --system --gid moes --home-dir /nonexistent --no-create-home --shell /usr/sbin/nologin moes
+    [[ -e $BOOKS ]] || act install -d -o moes -g moes -m 750 "$BOOKS"
+}
+
+# Names this copy of the source, on this Python.
+fingerprint() {
+    cd "$SOURCE"
+    {
+        readlink -f /usr/bin/python3
+        find pyproject.toml config.toml firmware hal sim -name __pycache__ -prune -o -type f -print0 |
+            LC_ALL=C sort -z | xargs -0 sha256sum
+    } | sha256sum | cut -c1-12
+}
+
+# Beside the version that is running, so that a failed upgrade leaves the cabinet as it was.
+build() {
+    [[ -e $version/complete ]] && return
+    act /usr/bin/python3 -m venv --clear --system-site-packages "$version"
+    act "$version/bin/pip" install --quiet --no-cache-dir "$SOURCE" ||
+        fail "pip could not install Moe's. Check the network and the free space, then run this again."
+    act sync
+    act touch "$version/complete"
+}
+
+write_config() {
+    [[ -e $CONFIG ]] && return
+    act install -d "$(dirname "$CONFIG")"
+    act "$version/bin/moes" init "$CONFIG"
+}
+
+write_boot_settings() {
+    if $dry_run && [[ ! -e $version/complete || ! -e $CONFIG ]]; then
+        echo "+ put the lines of 'moes wiring --boot' in $BOOT"
+        return
+    fi
+    local lines wanted
+    lines=$("$version/bin/moes" wiring --boot --config "$CONFIG") || fail "Mend $CONFIG, then run this again."
+    if grep -qF "$BEGIN" "$BOOT" && ! grep -qF "$END" "$BOOT"; then
+        fail "$BOOT has lost the line \"$END\". Put it back after Moe's settings, then run this again."
+    fi
+    wanted=$(sed "/^$BEGIN/,/^$END/d" "$BOOT")$'\n\n'$BEGIN$'\n[all]\n'$lines$'\n'$END
+    [[ $wanted == "$(cat "$BOOT")" ]] && return
+    needs_reboot=true
+    [[ -e $BOOT.before-moes ]] || act cp "$BOOT" "$BOOT.before-moes"
+    act tee "$BOOT.new" <<<"$wanted" | sed -n "1p;/^$BEGIN/,\$p"
+    act sync
+    act mv "$BOOT.new" "$BOOT"
+}
+
+switch_over() {
+    local file old
+    if [[ -e ${FILES[moes.service]} ]]; then act_if_booted systemctl stop moes.service; fi
+    act ln -sfn "$version" "$PREFIX/current"
+    act ln -sfn "$PREFIX/current/bin/moes" "$COMMAND"
+    for file in "${!FILES[@]}"; do
+        cmp -s "$HERE/$file" "${FILES[$file]}" || act install -D -m 644 "$HERE/$file" "${FILES[$file]}"
+    done
+    for old in "$PREFIX"/*; do
+        [[ ! -e $old || $old == "$version" || $old == "$PREFIX/current" ]] || act rm -rf "$old"
+    done
+    act systemctl enable moes.service
+    act sync
+    act_if_booted systemctl daemon-reload
+    act_if_booted udevadm control --reload
+    act_if_booted udevadm trigger --subsystem-match=tty --subsystem-match=gpio --subsystem-match=spidev
+}
+
+install_moes() {
+    [[ -f $BOOT ]] || $dry_run ||
+        fail "There is no $BOOT. Moe's installs on Raspberry Pi OS Lite (64-bit), Bookworm or Trixie."
+    [[ $(getconf LONG_BIT) == 64 ]] || fail "This system is 32-bit. Write Raspberry Pi OS Lite (64-bit) to the card."
+    install_packages
+    add_user
+    version=$PREFIX/$(fingerprint)
+    build
+    write_config
+    write_boot_settings
+    switch_over
+    if $needs_reboot; then
+        done_saying "Moe's is installed. The boot settings have changed, so start it with: sudo reboot"
+    else
+        act_if_booted systemctl start --no-block moes.service
+        done_saying "Moe's is installed. If the screen stays dark, run: sudo moes doctor"
+    fi
+}
+
+remove_moes() {
+    if [[ -e ${FILES[moes.service]} ]]; then
+        act_if_booted systemctl stop moes.service
+        act systemctl disable moes.service
+    fi
+    act rm -rf "${FILES[@]}" "$COMMAND" "$PREFIX" /var/cache/moes
+    act_if_booted systemctl daemon-reload
+    done_saying "Moe's is removed. These stay: the books in $BOOKS, their user moes, the settings in $CONFIG," \
+        "and the block in $BOOT that keeps the hopper's motor off."
+}
+
+done_saying() {
+    if $dry_run; then echo "That was a dry run: nothing has changed."; else echo "$@"; fi
+}
+
+job=install_moes
+for option in "$@"; do
+    case $option in
+    --dry-run) dry_run=true ;;
+    --remove) job=remove_moes ;;
+    -h | --help) usage && exit ;;
+    *) usage >&2 && exit 2 ;;
+    esac
+done
+((EUID == 0)) || $dry_run || fail "This needs root. Run: sudo bash $0 $*"
+$job
