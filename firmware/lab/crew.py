@@ -1,5 +1,7 @@
 """Spreads calls over threads, processes or a Dask cluster. Answers come back in the order of the calls."""
 
+import asyncio
+import logging
 import multiprocessing
 import os
 import signal
@@ -12,6 +14,7 @@ from concurrent.futures import (
     Future,
     ProcessPoolExecutor,
     ThreadPoolExecutor,
+    wait,
 )
 from contextlib import contextmanager
 from threading import Thread
@@ -28,8 +31,10 @@ CLUSTER_SECONDS = 10  # to reach the scheduler, and again for a worker to join i
 class Crew:
     """Without an executor, the caller does the work itself."""
 
-    def __init__(self, executor: Executor | None = None, size: int = 1) -> None:
-        self._executor, self.size = executor, size
+    def __init__(
+        self, executor: Executor | None = None, size: int = 1, is_up: Callable[[], bool] = lambda: True
+    ) -> None:
+        self._executor, self.size, self._is_up = executor, size, is_up
 
     def map(self, function: Callable[..., T], calls: Iterable[tuple[Any, ...]]) -> Iterator[T]:
         """Only a few calls are ever in flight, so memory does not grow with their number."""
@@ -41,12 +46,20 @@ class Crew:
             for arguments in calls:
                 pending.append(self._executor.submit(function, *arguments))
                 if len(pending) > 4 * self.size:
-                    yield pending.popleft().result()
+                    yield self._answer(pending.popleft())
             while pending:
-                yield pending.popleft().result()
+                yield self._answer(pending.popleft())
         finally:
             for future in pending:
                 future.cancel()
+
+    def _answer(self, future: Future[T]) -> T:
+        # Dask never settles a call that was made just as the scheduler went away.
+        while not future.done():
+            if not self._is_up():
+                raise ConnectionError("the scheduler went away")
+            wait([future], timeout=1)
+        return future.result()
 
 
 def local_cores() -> int:
@@ -90,7 +103,11 @@ def cluster_crew(address: str) -> Iterator[Crew]:
         from distributed import Client, KilledWorker
     except ImportError:
         raise UsageError("--scheduler needs Dask. Install it with: pip install 'moes-cabinet[cluster]'") from None
+    # These log tracebacks for faults that are explained below.
+    for chatty in ("distributed", "distributed.client", "tornado.application"):
+        logging.getLogger(chatty).setLevel(logging.CRITICAL)
     try:
+        asyncio.run(_knock(address))
         client = Client(address, timeout=CLUSTER_SECONDS, set_as_default=False)
     except (ValueError, TypeError):
         raise UsageError(f"--scheduler {quoted(address)} is not an address such as tcp://HOST:8786.") from None
@@ -102,9 +119,17 @@ def cluster_crew(address: str) -> Iterator[Crew]:
         except TimeoutError:
             raise MoesError("The scheduler has no workers. Start some: dask worker ADDRESS") from None
         try:
-            yield Crew(client.get_executor(pure=False), sum(client.nthreads().values()))
+            threads = sum(client.nthreads().values())
+            yield Crew(client.get_executor(pure=False), threads, lambda: client.status == "running")
         except (OSError, ImportError, RuntimeError, KilledWorker, CancelledError) as error:
             raise MoesError(
                 f"The cluster failed: {printable(str(error)[:200]) or type(error).__name__}. "
                 "Check that it is still up, and that every machine has this version of moes-cabinet."
             ) from None
+
+
+async def _knock(address: str) -> None:
+    """A Client that fails to connect hangs for 20 s when Python exits, so the address is tried without one."""
+    from distributed.comm import connect
+
+    await (await connect(address, timeout=CLUSTER_SECONDS)).close()

@@ -22,8 +22,6 @@ MAX_BET = 1_000_000
 MAX_BANKROLL = 10**11
 MAX_RAMP = 8
 
-_STAKES = "Betting"
-
 VariantOption = Annotated[
     str | None,
     typer.Option("--variant", metavar="NAME", help="Default: the one that the cabinet offers first."),
@@ -51,44 +49,27 @@ CsvOption = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="S
 PlotOption = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Draw a .png, .svg or .pdf.")]
 BettingOption = Annotated[
     list[str] | None,
-    typer.Option(
-        "--betting",
-        metavar="NAME",
-        help=f"{', '.join(BETTING)}. Repeatable. Default: flat.",
-        rich_help_panel=_STAKES,
-    ),
+    typer.Option("--betting", metavar="NAME", help=f"{', '.join(BETTING)}. Repeatable. Default: flat."),
 ]
 BetOption = Annotated[
     str | None,
-    typer.Option("--bet", metavar="DOLLARS", help="The least bet. Default: the table's.", rich_help_panel=_STAKES),
+    typer.Option("--bet", metavar="DOLLARS", help="The least bet. Default: the table's."),
 ]
 MaxBetOption = Annotated[
     str | None,
-    typer.Option("--max-bet", metavar="DOLLARS", help="Default: the table's.", rich_help_panel=_STAKES),
+    typer.Option("--max-bet", metavar="DOLLARS", help="Default: the table's."),
 ]
 BankrollOption = Annotated[
     str | None,
-    typer.Option(
-        "--bankroll",
-        metavar="DOLLARS",
-        help="Money for a session. Gives the risk of ruin.",
-        rich_help_panel=_STAKES,
-    ),
+    typer.Option("--bankroll", metavar="DOLLARS", help="Money for a session. Gives the risk of ruin."),
 ]
 SessionOption = Annotated[
     int,
-    typer.Option(
-        "--session", metavar="N", min=1, max=MAX_SESSION, help="Rounds in a session.", rich_help_panel=_STAKES
-    ),
+    typer.Option("--session", metavar="N", min=1, max=MAX_SESSION, help="Rounds in a session."),
 ]
 RampOption = Annotated[
     str,
-    typer.Option(
-        "--ramp",
-        metavar="N,N,...",
-        help="Bets at true count +1 or less, +2, and so on.",
-        rich_help_panel=_STAKES,
-    ),
+    typer.Option("--ramp", metavar="N,N,...", help="Bets at true count +1 or less, +2, and so on."),
 ]
 
 DEFAULT_SESSION = Stakes().session

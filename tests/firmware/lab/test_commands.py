@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import pty
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -192,3 +193,14 @@ def test_a_cluster_gives_the_same_sweep(tmp_path, monkeypatch):
         monkeypatch.setattr(crew, "CLUSTER_SECONDS", 0.5)
         with pytest.raises(MoesError, match="no workers"):
             lab(command)
+
+
+def test_a_scheduler_that_is_not_there(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(crew, "CLUSTER_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(MoesError, match="No Dask scheduler answers"):
+            lab(f"sweep --scheduler 127.0.0.1:{deaf.getsockname()[1]}")
+    with pytest.raises(UsageError, match="not an address"):
+        lab("sweep --scheduler nonsense://")
