@@ -106,11 +106,15 @@ write_boot_settings() {
     if grep -qF "$BEGIN" "$BOOT" && ! grep -qF "$END" "$BOOT"; then
         fail "$BOOT has lost the line \"$END\". Put it back after Moe's settings, then run this again."
     fi
-    wanted=$(sed "/^$BEGIN/,/^$END/d" "$BOOT")$'\n\n'$BEGIN$'\n[all]\n'$lines$'\n'$END
+    # The block stays in its place, since the lines after it rely on its [all].
+    wanted=$(
+        printf '%s\n' "$(sed "/^$BEGIN/,\$d" "$BOOT")" "" "$BEGIN" "[all]" "$lines" "$END"
+        sed "0,/^$END/d" "$BOOT"
+    )
     [[ $wanted == "$(cat "$BOOT")" ]] && return
     needs_reboot=true
     [[ -e $BOOT.before-moes ]] || act cp "$BOOT" "$BOOT.before-moes"
-    act tee "$BOOT.new" <<<"$wanted" | sed -n "1p;/^$BEGIN/,\$p"
+    act tee "$BOOT.new" <<<"$wanted" | sed -n "1p;/^$BEGIN/,/^$END/p"
     act sync
     act mv "$BOOT.new" "$BOOT"
 }

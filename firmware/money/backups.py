@@ -20,7 +20,8 @@ from firmware.money.folder import BooksError, Folder, sync_path
 
 # Synced piece by piece, so that a commit's own sync never queues behind a whole copy.
 PAGES_AT_ONCE = 256
-FINISH_SECONDS = 2.0
+# A backup under way at closing time gets this long to finish, and is then abandoned at its next check.
+FINISH_SECONDS, STEPS_BETWEEN_CHECKS = 2.0, 1_000_000
 _NAME = re.compile(r"(real|simulated)-(\d{12})\.sqlite", re.ASCII)
 
 log = logging.getLogger(__name__)
@@ -120,7 +121,7 @@ def back_up(shelf: Shelf, on_damage: Callable[[], None], abandon: Callable[[], b
     """One automatic backup. Only damage to the books themselves is more than a line in the log."""
     try:
         with read_books(shelf.folder) as books:
-            books.database.set_progress_handler(abandon, 1_000_000)
+            books.database.set_progress_handler(abandon, STEPS_BETWEEN_CHECKS)
             audit(books)
             path = shelf.add(books)
     except BooksError as error:

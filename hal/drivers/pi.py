@@ -40,6 +40,7 @@ def open_wires(settings: HardwareSettings) -> Wires:
     factory = claim_pins(lgpio, settings)
     if settings.leds.driver != "none":
         check_spi(settings.leds.spi_device)
+        _try_spi(factory, settings.leds.spi_device)
     if settings.uses_cctalk:
         open_adapter(settings.cctalk.port).close()
     return Wires(factory, partial(open_port, settings.cctalk.port), lgpio._notify_thread.is_alive)
@@ -133,16 +134,29 @@ def open_adapter(port: str) -> Port:
 
 
 def _open_factory(lgpio: Lgpio) -> PinFactory:
-    from gpiozero import GPIOZeroError, SPISoftwareFallback
+    from gpiozero import GPIOZeroError
     from gpiozero.pins.lgpio import LGPIOFactory
 
-    warnings.simplefilter("error", SPISoftwareFallback)
     try:
         factory = LGPIOFactory(chip=find_chip(lgpio))
         _ = factory.board_info
     except (lgpio.error, GPIOZeroError) as error:
         raise HardwareError(f"The GPIO chip cannot be used: {error}. The cabinet needs a Pi 4 or 5.") from None
     return factory
+
+
+def _try_spi(factory: PinFactory, chip_select: int) -> None:
+    """gpiozero would only warn, and then clock each bit out by hand, holding up the coin devices."""
+    from gpiozero import SPISoftwareFallback
+
+    try:
+        with warnings.catch_warnings(action="error", category=SPISoftwareFallback):
+            factory.spi(port=0, device=chip_select).close()
+    except SPISoftwareFallback as error:
+        raise HardwareError(
+            f"The LED reels' SPI bus cannot be opened ({str(error).splitlines()[0]}). Remove any other SPI overlay "
+            'from /boot/firmware/config.txt and reboot, or set leds.driver = "none".'
+        ) from None
 
 
 def _check_access(device: Path, group: str) -> None:

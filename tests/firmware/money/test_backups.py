@@ -1,0 +1,242 @@
+import json
+import shutil
+import sqlite3
+import time
+from collections import namedtuple
+from contextlib import closing
+
+import pytest
+
+from firmware.config.load import load_config
+from firmware.controller.restored import after_restore
+from firmware.errors import MoesError
+from firmware.money import backups
+from firmware.money.audit import audit, read_books, read_file
+from firmware.money.backups import Shelf, automatic_backups, back_up
+from firmware.money.books import Books
+from firmware.money.folder import BooksError, Folder
+from firmware.money.ledger import Count, Journal
+from firmware.money.restore import restore
+from tests.support.visitor import run_moes
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Folder(tmp_path / "books")
+
+
+def shelf_of(folder, *settings):
+    return Shelf(folder, load_config(None, settings).books)
+
+
+def keep(folder, *settings):
+    return back_up(shelf_of(folder, *settings), lambda: pytest.fail("the books were taken for damaged"))
+
+
+def put_back(moes, folder, backup=None):
+    moes.stage.close()
+    return restore(shelf_of(folder), backup, None, after_restore)
+
+
+def tamper(path, sql):
+    with closing(sqlite3.connect(path)) as books:
+        books.executescript(f"DROP TRIGGER entries_no_update; DROP TRIGGER rounds_no_delete; {sql}")
+
+
+def test_a_backup_beside_the_running_cabinet_is_one_whole_file(moes, folder):
+    moes.win_30()
+    path = keep(folder)
+    assert list(folder.backups.iterdir()) == [path]
+    with read_file(path, folder) as books:
+        audit(books)
+        assert books.meters == moes.meters
+    assert list(folder.backups.iterdir()) == [path]
+
+
+def test_commits_go_on_during_a_copy_and_stay_out_of_it(moes, folder, monkeypatch):
+    moes.fund()
+    with monkeypatch.context() as patch:
+        patch.setattr(backups, "PAGES_AT_ONCE", 2)
+        patch.setattr(backups, "sync_path", lambda _: moes("pull"))
+        path = keep(folder)
+    assert moes.rounds > 3
+    assert moes.tilt is None
+    with read_file(path, folder) as books:
+        assert books.meters.total(Count.ROUNDS) == 0
+
+
+def test_rotation_follows_commits_and_not_the_clock(moes, folder):
+    moes.fund()
+    made = []
+    for hours in range(5):
+        moes("pull")
+        made.append(keep(folder, "books.backups=3"))
+        backups.os.utime(made[-1], (0, time.time() - 3600 * hours))
+    stranger = folder.backups / "mine.sqlite"
+    stranger.touch()
+    keep(folder, "books.backups=3")
+    assert sorted(folder.backups.iterdir()) == [stranger, *made[2:]]
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "UPDATE entries SET cents = cents + 1 WHERE movement = 'win'",
+        "UPDATE entries SET target = 'house' WHERE movement = 'win'",
+        "INSERT INTO entries VALUES (NULL, 1, 0, 'theft', 'house', 'game', 5)",
+        "DELETE FROM rounds",
+        "DROP TABLE rounds",
+    ],
+)
+def test_a_failed_audit_is_reported_and_rotates_nothing_away(moes, folder, sql):
+    good = keep(folder)
+    moes.win_30()
+    tamper(folder.books, sql)
+    alarms = []
+    back_up(shelf_of(folder, "books.backups=1"), lambda: alarms.append(1))
+    assert alarms == [1]
+    assert list(folder.backups.iterdir()) == [good]
+
+
+def test_the_audit_finds_a_torn_page(moes, folder):
+    moes.win_30().stage.close()
+    with folder.books.open("r+b") as file:
+        file.seek(-4096, 2)
+        file.write(b"\xff" * 4096)
+    with pytest.raises(BooksError, match="damaged"), read_books(folder) as books:
+        audit(books)
+
+
+def test_a_missing_stick_is_logged_and_the_backup_goes_beside_the_books(moes, folder, tmp_path, caplog):
+    stick = tmp_path / "stick"
+    assert keep(folder, f"books.backup_folder='{stick}'").parent == folder.backups
+    assert "is missing" in caplog.text
+    stick.mkdir()
+    assert keep(folder, f"books.backup_folder='{stick}'").parent == stick
+
+
+def test_a_backup_never_takes_the_room_that_coins_need(moes, folder, monkeypatch, caplog):
+    good = keep(folder)
+    moes.win_30()
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(20_001_000))
+    assert keep(folder, "books.backups=1") is None
+    assert "too full" in caplog.text
+    assert list(folder.backups.iterdir()) == [good]
+
+
+def test_an_abandoned_backup_leaves_nothing_and_is_no_damage(moes, folder, monkeypatch):
+    monkeypatch.setattr(backups, "STEPS_BETWEEN_CHECKS", 1)
+    assert back_up(shelf_of(folder), pytest.fail, lambda: True) is None
+    assert not list(folder.backups.glob("*"))
+
+
+def test_a_draft_left_by_a_power_cut_is_cleared_and_never_restored(moes, folder):
+    folder.backups.mkdir()
+    (folder.backups / "simulated-000000009999.sqlite.77.draft").write_bytes(b"half")
+    assert shelf_of(folder).backups() == []
+    assert [keep(folder)] == list(folder.backups.iterdir())
+
+
+def test_automatic_backups_repeat(folder, monkeypatch):
+    rounds = backups.threading.Semaphore(0)
+    monkeypatch.setattr(backups, "back_up", lambda *_: rounds.release())
+    shelf = shelf_of(folder)
+    shelf.settings = namedtuple("Settings", "backup_hours")(0)
+    with automatic_backups(shelf, pytest.fail):
+        assert all(rounds.acquire(timeout=30) for _ in range(3))
+
+
+def test_restore_keeps_the_old_books_and_its_next_backup_is_the_newest(cabinet, folder):
+    moes = cabinet().fund()("pull")
+    old = keep(folder)
+    moes("pull; pull")
+    keep(folder)
+    done = put_back(moes, folder, old)
+    with read_file(done.replaced_books / "books.sqlite", folder) as books:
+        assert books.meters.total(Count.ROUNDS) == 3
+    moes = cabinet()
+    assert (moes.rounds, moes.tilt) == (1, "books-restored")
+    assert keep(folder, "books.backups=1") == shelf_of(folder).backups()[0].path
+    assert moes("attend; pull").rounds == 2
+
+
+def test_restore_passes_over_a_bad_backup_and_refuses_it_by_name(moes, folder):
+    good = keep(folder)
+    moes.win_30()
+    bad = keep(folder)
+    bad.write_bytes(bad.read_bytes()[:5000])
+    moes.stage.close()
+    before = folder.books.read_bytes()
+    with pytest.raises(MoesError, match=r"are damaged.*Choose another backup"):
+        put_back(moes, folder, bad)
+    assert folder.books.read_bytes() == before
+    assert put_back(moes, folder).backup == good
+
+
+def test_restore_refuses_while_the_cabinet_runs(moes, folder):
+    with pytest.raises(MoesError, match="in use"):
+        restore(shelf_of(folder), keep(folder), None, after_restore)
+    assert moes.win_30().rounds == 1
+
+
+def test_simulated_books_never_replace_real_ones(moes, folder, tmp_path):
+    real = Folder(tmp_path / "real")
+    with closing(Books(real.path, "real", time.time)) as books:
+        books.commit(b"{}", Journal())
+    with pytest.raises(MoesError, match="holds simulated books"):
+        restore(shelf_of(real), keep(folder), None, after_restore)
+
+
+def test_a_new_card_gets_the_old_books_from_the_stick(cabinet, folder, tmp_path):
+    stick = f"books.backup_folder='{tmp_path}'"
+    cabinet().win_30()
+    keep(folder, stick)
+    cabinet().stage.close()
+    shutil.rmtree(folder.path)
+    moes = cabinet()
+    keep(folder, stick, "books.backups=1")
+    moes.stage.close()
+    assert restore(shelf_of(folder, stick), None, None, after_restore).rounds == 1
+
+
+def test_coins_taken_since_the_backup_are_not_credited_again(moes, folder):
+    moes("coin 2")
+    backup = keep(folder)
+    moes("coin 3; choose leave")
+    put_back(moes, folder, backup)
+    moes.stage.crash()
+    assert moes("wait 2; attend").game == 200
+
+
+def test_a_payout_open_in_the_backup_waits_for_the_attendant(moes, folder):
+    made = []
+
+    def during_the_payout(_view):
+        if moes.cabinet.bowl.tray >= 5 and not made:
+            made.append(keep(folder))
+
+    moes.win_30().stage.on_view = during_the_payout
+    assert moes("choose leave").tray == 30
+    put_back(moes, folder, made[0])
+    moes.stage.crash()
+    assert (moes("wait 60").tray, moes.tilt) == (30, "books-restored")
+    assert 0 < moes.owed < 30
+    moes.cabinet.key.tap()
+    moes(f"wait 1; choose correct; enter {moes.owed}; choose resume; wait 10")
+    assert (moes.tray, moes.owed, moes.tilt, moes.meters.total(Count.COINS_OUT)) == (30, 0, None, 30)
+
+
+def test_the_commands_bring_vanished_books_back(tmp_path):
+    data, copy = ("--data", tmp_path / "books"), tmp_path / "copy.sqlite"
+    assert "There are no books" in run_moes("backup", *data).stderr
+    assert run_moes("script", "-", *data, stdin="coin 5\npull").returncode == 0
+    assert [path.suffix for path in (tmp_path / "books/backups").iterdir()] == [".sqlite"]
+    assert json.loads(run_moes("backup", copy, *data, "--json").stdout) == {"backup": str(copy), "rounds": 1}
+    assert run_moes("backup", copy, *data).returncode == 2
+    for path in (tmp_path / "books").glob("books.sqlite*"):
+        path.unlink()
+    assert "vanished" in run_moes("backup", *data).stderr
+    assert run_moes("restore", tmp_path / "typo", *data).returncode == 2
+    assert run_moes("restore", copy, *data).returncode == 0
+    state = json.loads(run_moes("script", "-", *data, stdin="show").stdout)
+    assert (state["rounds"], state["tilt"]) == (1, "books-restored")
