@@ -1,5 +1,8 @@
 """The simulated cabinet in a window: the firmware's screen and sound, set in the simulator's cabinet."""
 
+import firmware.ui.lean_pygame  # noqa: F401
+
+# isort: split
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -60,6 +63,7 @@ class Window:
         display.start_video(_CURE)
         self._stage = stage
         self.controls = Controls(stage)
+        pygame.display.set_icon(tokens.coin(1, 0))
         size = _fitting_the_desktop(window_for(stage.config.screen.size))
         self._picture = Picture(display.set_mode(size, pygame.RESIZABLE, _CURE), stage, self.controls)
         self._speaker = Speaker()

@@ -19,7 +19,7 @@ PLAYED_ROUNDS = 100_000
 _ROUNDS_A_COMMIT = 2_000
 _TRIALS = 200
 _CHECKPOINTS = 10
-_GAMES = ("game slots", "game blackjack", "game tenzi dice=2 stake=5")
+_SESSIONS = (("game slots", 140), ("game blackjack", 50), ("game tenzi dice=2 stake=5", 10))  # with their rounds
 
 
 def large_books(rig: Rig) -> Figures:
@@ -28,7 +28,7 @@ def large_books(rig: Rig) -> Figures:
         with rig.stage(books) as stage:
             fund(stage)
             _fill(stage, rounds)
-    starts = processes.race(*(processes.to_first_frame(rig, books) for books in ("empty", "large")))
+    starts = processes.race(rig, *(processes.to_first_frame(rig, books) for books in ("empty", "large")))
     with rig.stage("empty") as empty, rig.stage("large") as large:
         spins = _by_turns(_spin, empty, large)
         for stage in (empty, large):
@@ -43,11 +43,12 @@ def memory(rig: Rig) -> Figures:
     screen, readings = Screen(rig.size), []
     with rig.stage("memory") as stage:
         fund(stage)
-        games, share = cycle(_GAMES), PLAYED_ROUNDS // _CHECKPOINTS
+        sessions, share = cycle(_SESSIONS), PLAYED_ROUNDS // _CHECKPOINTS
         for checkpoint in range(1, _CHECKPOINTS + 1):
             while (played := stage.context.saved.meters.total(Count.ROUNDS)) < checkpoint * share:
-                play(stage, next(games))
-                for _ in range(min(100, checkpoint * share - played)):
+                set_up, rounds = next(sessions)
+                play(stage, set_up)
+                for _ in range(min(rounds, checkpoint * share - played)):
                     _play_round(stage, screen)
             readings.append(processes.mebibytes(os.getpid(), "VmRSS"))
     return {"memory_mib": readings}

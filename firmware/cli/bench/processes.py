@@ -17,13 +17,13 @@ _ATTRACT_SECONDS = 32  # once through the slides
 
 def start(rig: Rig) -> Figures:
     """Starting the simulator..."""
-    imports, first_frame = race(["-c", "import pygame, gpiozero"], to_first_frame(rig, "start"))
+    imports, first_frame = race(rig, ["-c", "import pygame, gpiozero"], to_first_frame(rig, "start"))
     return {"import_ms": imports, "start_ms": first_frame}
 
 
 def attract(rig: Rig) -> Figures:
     """Watching attract mode..."""
-    with subprocess.Popen([sys.executable, "-m", "firmware", *_sim(rig, "attract")], env=_environment()) as sim:
+    with subprocess.Popen([sys.executable, "-m", "firmware", *_sim(rig, "attract")], env=_environment(rig)) as sim:
         try:
             time.sleep(_SETTLE_SECONDS)
             before, began = _cpu_seconds(sim.pid), time.monotonic()
@@ -40,17 +40,17 @@ def to_first_frame(rig: Rig, books: str) -> list[str]:
     return ["-m", "firmware.cli.bench.first_frame", *_sim(rig, books)]
 
 
-def race(*commands: Sequence[str]) -> list[float]:
-    """The median milliseconds that Python takes over each, run by turns."""
+def race(rig: Rig, *commands: Sequence[str]) -> list[float]:
+    """The median milliseconds that Python takes over each, run by turns. The first turn only compiles."""
     times: list[list[float]] = [[] for _ in commands]
-    for _ in range(_STARTS):
+    for _ in range(1 + _STARTS):
         for arguments, taken in zip(commands, times, strict=True):
             began = time.perf_counter()
-            done = subprocess.run([sys.executable, *arguments], env=_environment(), capture_output=True, check=False)
+            done = subprocess.run([sys.executable, *arguments], env=_environment(rig), capture_output=True, check=False)
             taken.append(time.perf_counter() - began)
             if done.returncode:
                 raise MoesError(f"python {' '.join(arguments)} failed: {done.stderr.decode(errors='replace')}")
-    return [percentile(taken, 50) for taken in times]
+    return [percentile(taken[1:], 50) for taken in times]
 
 
 def mebibytes(pid: int, field: str) -> float:
@@ -64,8 +64,10 @@ def _sim(rig: Rig, books: str) -> list[str]:
     return ["sim", "--config", str(settings), "--set", rig.screen_setting, "--data", str(rig.folder / books)]
 
 
-def _environment() -> dict[str, str]:
-    return os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+def _environment(rig: Rig) -> dict[str, str]:
+    """Compiled modules are kept, as they are in an installed copy."""
+    kept = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(rig.folder / "compiled")}
+    return os.environ | kept | {"PYTHONPATH": os.pathsep.join(sys.path)}
 
 
 def _cpu_seconds(pid: int) -> float:

@@ -1,6 +1,6 @@
 """Composes each frame, and repaints only where it differs from the last."""
 
-from pygame import Rect
+from pygame import SRCALPHA, Rect
 
 from firmware.controller import states
 from firmware.controller.view import View
@@ -64,11 +64,16 @@ class Screen:
         gone = _sprites([sheet for sheet in before if sheet not in after])
         come = _sprites([sheet for sheet in after if sheet not in before])
         whole = self.surface.get_rect()
+        room_sprite: Sprite = (self._room, (0, 0, *whole.size), (0, 0, *whole.size))
         patches = _merged([whole.clip(area) for _, area, _ in set(gone).symmetric_difference(come)])
         for patch in patches:
+            layers = [room_sprite]
+            for index in patch.collidelistall(areas):
+                if areas[index].contains(patch) and not sprites[index][0].get_flags() & SRCALPHA:
+                    layers.clear()  # it hides everything behind it
+                layers.append(sprites[index])
             self._scenery.set_clip(patch)
-            self._scenery.blit(self._room, patch, patch)
-            self._scenery.blits([sprites[index] for index in patch.collidelistall(areas)], False)
+            self._scenery.blits(layers, False)
         return patches
 
 

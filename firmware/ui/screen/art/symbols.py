@@ -1,5 +1,6 @@
 """The faces of the reels."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -7,7 +8,7 @@ from pygame import Surface, Vector2
 from pygame.transform import smoothscale
 
 from firmware.ui.screen.paint import centre_on, clear, pixels, tinted
-from firmware.ui.screen.palette import CREAM, GILT, GOLD, INK, RUBY, WHITE, Blend
+from firmware.ui.screen.palette import CREAM, GILT, GOLD, INK, RUBY, WHITE, Blend, Colour
 from firmware.ui.screen.pen import Pen, arc, curve, mirrored, path, placed, rounded, star
 from firmware.ui.screen.shaping import render
 from firmware.ui.screen.typefaces import PLAIN
@@ -131,9 +132,20 @@ def symbol(unit: float, name: str) -> Surface:
     return face
 
 
-def smear(unit: float, name: str) -> Surface:
-    """A face at full speed: a faint streak, so that a spinning reel does not flicker."""
-    width, height = symbol(unit, name).get_size()
-    bands = clear((width, 7), WHITE)
-    bands.blit(smoothscale(symbol(unit, name), (width, 3)), (0, 2))
-    return tinted(smoothscale(bands, (width, height * 3)), ((*WHITE, 120),))
+def streaks(lap: Surface, unit: float) -> Surface:
+    """A strip of faces at full speed. Its hues go by, but each column keeps one brightness, so it cannot flicker."""
+    bands = smoothscale(lap, (42, round(lap.get_height() / (86 * unit))))
+    for x in range(bands.get_width()):
+        column = [bands.get_at((x, y))[:3] for y in range(bands.get_height())]
+        level = sum(map(_brightness, column)) / len(column)
+        lifted = level + (_brightness(bands.get_at((0, 0))[:3]) - level) * 0.3
+        fading = 0.75 if lifted < 240 else 1  # the bare paper at each side keeps its own colour
+        for y, colour in enumerate(column):
+            bands.set_at(
+                (x, y), [max(0, min(255, round(lifted + (part - _brightness(colour)) * fading))) for part in colour]
+            )
+    return smoothscale(bands, lap.get_size())
+
+
+def _brightness(colour: Colour) -> float:
+    return math.sqrt(0.21 * colour[0] ** 2 + 0.72 * colour[1] ** 2 + 0.07 * colour[2] ** 2)

@@ -63,7 +63,7 @@ def _nameplate(sheet: Sheet, hand: LaidHand, seat: Rect, at_rest: bool, marked: 
     box.centerx = seat.centerx
     sheet.panel(box, LAMP if marked else GLASS, BRASS, radius=24)
     if marked:
-        sheet.panel(Rect(box.x + 8, seat.top - 11, box.w - 16, 7), LAMP, LAMP, edge=1, radius=3)
+        sheet.panel(Rect(seat.centerx - 104, seat.top - 11, 208, 7), LAMP, LAMP, edge=1, radius=3)
     caption, room = hand.caption if at_rest else "", box.inflate(-28, 0)
     bet = short_dollars(hand.bet)
     bet_box = Rect(box.left + 45, box.top + 3, int(29 * width(bet, PLAIN)) + 2, box.height - 6)

@@ -1,6 +1,7 @@
 """The slot machine."""
 
 import math
+import random
 from functools import lru_cache
 
 from pygame import Rect, Surface
@@ -12,7 +13,7 @@ from firmware.ui.screen.art import symbols
 from firmware.ui.screen.canvas import Canvas
 from firmware.ui.screen.layout import columns
 from firmware.ui.screen.paint import Size, blended, pixels
-from firmware.ui.screen.palette import AMBER, CRIMSON, GOLD
+from firmware.ui.screen.palette import AMBER, CRIMSON, GOLD, WHITE
 from firmware.ui.screen.pen import Pen, path, rounded
 from firmware.ui.screen.sheet import Sheet
 
@@ -81,11 +82,24 @@ def _paper(unit: float, size: Size) -> Surface:
 @lru_cache(maxsize=2)
 def _strip(unit: float, names: tuple[str, ...], blurred: bool) -> Surface:
     """One lap of faces in their fixed order, from the bottom up, with enough of the next lap at each end."""
+    if blurred:
+        return _glinting(symbols.streaks(_strip(unit, names, False), unit), unit)
     strip = _paper.__wrapped__(unit, (symbols.SIDE + 4, (len(names) + 2) * _PITCH))
-    for place in range(-2, len(names) + 3):
-        face = (symbols.smear if blurred else symbols.symbol)(unit, names[place % len(names)])
+    for place in range(-1, len(names) + 2):
+        face = symbols.symbol(unit, names[place % len(names)])
         middle = (strip.get_width() // 2, round((len(names) + 1 - place) * _PITCH * unit))
         strip.blit(face, face.get_rect(center=middle))
+    return strip
+
+
+def _glinting(strip: Surface, unit: float) -> Surface:
+    """Adds fine speed lines. They repeat with each face, so the strip still joins up."""
+    chance = random.Random(2)
+    glint = blended(pixels(unit, (2, 130)), ((*WHITE, 0), (*WHITE, 190), (*WHITE, 0)))
+    for _ in range(10):
+        left, top = chance.uniform(20, symbols.SIDE - 16), chance.uniform(0, _PITCH)
+        for face in range(-2, round(strip.get_height() / unit / _PITCH) + 1):
+            strip.blit(glint, (left * unit, (top + face * _PITCH) * unit))
     return strip
 
 
