@@ -15,7 +15,7 @@ from firmware.errors import MoesError
 
 def bench(
     slow: Annotated[
-        bool, typer.Option("--slow", help="Also measure attract mode, large books and memory. Takes minutes.")
+        bool, typer.Option("--slow", help="Also measure attract mode, large books and memory. Takes many minutes.")
     ] = False,
     data: Annotated[
         Path | None,

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pygame import Rect, Surface
 
 from firmware.controller.scenes import Reels, face_name
+from firmware.controller.view import Mood
 from firmware.ui.moments import SPIN_UP, Cheer, cheer, reel_position
 from firmware.ui.screen import showcase
 from firmware.ui.screen.art import symbols
@@ -29,7 +30,8 @@ _SHADE = tuple((20, 8, 10, alpha) for alpha in (240, 125, 40, 0))
 def draw(canvas: Canvas, reels: Reels) -> None:
     outcome = canvas.view.outcome
     level = cheer(outcome)
-    showcase.draw(canvas, chasing=outcome is not None and canvas.now < outcome.at + _CHASE_SECONDS.get(level, 0))
+    cheering = outcome is not None and canvas.now < outcome.at + _CHASE_SECONDS.get(level, 0)
+    showcase.draw(canvas, chasing=cheering or canvas.view.mood is Mood.ATTRACT)
     names = tuple(face_name(face + 1, reels.style) for face in range(reels.symbols))
     for reel, face in enumerate(reels.faces):
         run = canvas.during(0, reels.stops[reel]) if reels.stops else 1.0
