@@ -52,8 +52,9 @@ def heading(report: Report) -> str:
 
 def tables(report: Report, most_days: int | None = None) -> list[Table]:
     """Those that have rows."""
-    every = [_now(report), *_daily(report, most_days), _returns(report), _players(report), *_tilts(report)]
-    return [table for table in (*every, _meters(report)) if table.rows]
+    takings, play = _daily(report, most_days)
+    every = [_now(report), takings, _returns(report), play, _players(report), *_tilts(report), _meters(report)]
+    return [table for table in every if table.rows]
 
 
 def _money(cents: int) -> Decimal:
@@ -89,16 +90,17 @@ def _daily(report: Report, most: int | None) -> tuple[Table, Table]:
         for each in report.days
         if each.day in days
     ]
-    played_days, played_notes = latest(list(dict.fromkeys(each.day for each in report.days_by_game)))
+    order = {day: place for place, day in enumerate(dict.fromkeys(each.day for each in report.days_by_game))}
+    played_days, played_notes = latest(list(order))
     play = [
         (each.day, each.game, each.rounds, _money(each.wagered), _money(each.house_won))
-        for each in report.days_by_game
+        for each in sorted(report.days_by_game, key=lambda each: (order[each.day], each.game))
         if each.day in played_days
     ]
     if report.lifetime[Movement.TRANSFER.meter]:
         played_notes += ("Wagers include the Bankk's gifts, so they differ from the coins taken.",)
     return (
-        Table("Takings by day", ("Day", "Coins in", "Paid out", "Takings"), takings, notes),
+        Table("Takings by day", ("Day", "Paid in", "Paid out", "Takings"), takings, notes),
         Table("Play by day and game", ("Day", "Game", "Rounds", "Wagered", "House won"), play, played_notes, 2),
     )
 
