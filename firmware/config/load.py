@@ -30,7 +30,11 @@ def default_text() -> str:
 
 
 def find_config(given: Path | None) -> Path | None:
-    return given or next((path for path in SEARCH_PATH if path.exists()), None)
+    """An untouched copy of the defaults, as in the project's folder, does not hide the cabinet's own settings."""
+    found = [given] if given else [path for path in SEARCH_PATH if path.exists()]
+    if len(found) > 1 and read_text(found[0], MAX_BYTES) == default_text():
+        return found[1]
+    return found[0] if found else None
 
 
 def load_config(path: Path | None = None, overrides: Sequence[str] = ()) -> Config:
