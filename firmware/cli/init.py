@@ -1,17 +1,20 @@
 """Writing the owner's first settings."""
 
+import json
 import re
+import tomllib
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from firmware.config.load import default_text
+from firmware.cli.options import SetOption
+from firmware.config.load import default_text, load_config
 from firmware.errors import MoesError, UsageError
-from firmware.text import printable
+from firmware.text import printable, quoted
 
 # What cash needs: no gift, and no game that returns 100% or more.
-CASH_SETTINGS = {"money.cash": "true", "money.bankk": "[0, 0]", "slots.triple": "15.00"}
+CASH_SETTINGS = ("money.cash=true", "money.bankk=[0, 0]", "slots.triple=15.00")
 
 
 def init(
@@ -19,14 +22,16 @@ def init(
         "config.toml"
     ),
     config: Annotated[Path | None, typer.Option("--config", metavar="FILE", help="The same as FILE.")] = None,
+    overrides: SetOption = None,
     cash: Annotated[bool, typer.Option("--cash", help="Settings that pass the checks for cash.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace the file, keeping the old one as FILE.old.")] = False,
 ) -> None:
     """Write a commented config.toml."""
     path, text = config or file, default_text()
-    if cash:
-        for key, value in CASH_SETTINGS.items():
-            text = _with_setting(text, key, value)
+    settings = [*(CASH_SETTINGS if cash else ()), *(overrides or ())]
+    load_config(None, settings)
+    for setting in settings:
+        text = _with_setting(text, setting)
     if str(path) == "-":
         print(text, end="")
         return
@@ -47,12 +52,16 @@ def init(
         print("Paying cash needs a licence in most places.")
 
 
-def _with_setting(text: str, key: str, value: str) -> str:
-    """Keeps the line's comment in its column."""
-    section, _, name = key.partition(".")
-    before, heading, after = text.partition(f"\n[{section}]")
-    return (
-        before
-        + heading
-        + re.sub(rf"(?m)^{name} = [^#\n]*", lambda old: f"{name} = {value}".ljust(len(old[0])), after, count=1)
-    )
+def _with_setting(text: str, setting: str) -> str:
+    """Changes the key's own line, and keeps its comment in its column."""
+    key, _, value = (part.strip() for part in setting.partition("="))
+    section, _, name = key.rpartition(".")
+    try:
+        tomllib.loads(f"value = {value}")
+    except tomllib.TOMLDecodeError:
+        value = json.dumps(value, ensure_ascii=False)
+    line = rf"(?m)^\[{re.escape(section)}\]\n(?:(?!\[).*\n)*?({re.escape(name)} = [^#\n]*)"
+    if not (found := re.search(line, text)) or "\n" in value:
+        raise UsageError(f"--set: the file has no line for {quoted(key)}. Write the file, then add that by hand.")
+    changed = f"{name} = {value} ".ljust(len(found[1]))
+    return text[: found.start(1)] + (changed if found[1].endswith(" ") else changed.rstrip()) + text[found.end(1) :]

@@ -9,6 +9,8 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import DecodeError
+
 from firmware.errors import MoesError
 from firmware.money.audit import audit, complaint, read_file
 from firmware.money.backups import Shelf, hand_to_owner, write_copy
@@ -31,7 +33,13 @@ class Restored(NamedTuple):
 def restore(shelf: Shelf, backup: Path | None, kind: Kind | None, amend: Amend) -> Restored:
     """`kind` is what the folder is meant for, in case its books can no longer say."""
     folder = shelf.folder
-    folder.hold()
+    if not (backup or shelf.backups()):
+        raise _no_backup(shelf)
+    try:
+        folder.hold()
+    except MoesError as error:
+        cure = "On the cabinet, run 'sudo systemctl stop moes' and then 'sudo moes restore'."
+        raise MoesError(f"{error} {cure}") from None
     workshop = Folder(folder.path / "restoring")
     try:
         with suppress(MoesError), read_file(folder.books, folder) as present:
@@ -49,7 +57,7 @@ def restore(shelf: Shelf, backup: Path | None, kind: Kind | None, amend: Amend) 
             sync_path(path)
         workshop.books.replace(folder.books)
         sync_path(folder.path)
-    except (OSError, WriteError) as error:
+    except (OSError, WriteError, DecodeError) as error:
         raise MoesError(
             f"Cannot restore into {folder.path}: {error}. Check that the disk has room and may be written to."
         ) from None
@@ -87,7 +95,14 @@ def _fetch_newest(shelf: Shelf, kind: Kind | None, workshop: Folder) -> tuple[Pa
                 return _fetch(backup.path, kind, workshop)
             except _UnfitError as error:
                 log.warning("Passing over a backup. %s", str(error).rpartition(" Choose ")[0])
-    raise MoesError(f"There is no good backup in {shelf.chosen}. If you have one elsewhere, run: moes restore FILE")
+    raise _no_backup(shelf)
+
+
+def _no_backup(shelf: Shelf) -> MoesError:
+    return MoesError(
+        f"No good backup can be read in {shelf.chosen}. The cabinet's own need sudo. "
+        "If you have one elsewhere, run: moes restore FILE"
+    )
 
 
 def _set_aside(folder: Folder) -> Path | None:

@@ -26,6 +26,9 @@ def examine(settings: HardwareSettings) -> Iterator[Finding]:
         yield Finding("Sound", "warning", "There is no sound device. Use HDMI speakers or a USB sound card.")
     if "1" in _read("sys/class/hwmon/hwmon*/in0_lcrit_alarm"):
         yield Finding("Power", "problem", "The Pi's 5 V is too low. Give it a supply of its own, and a short cable.")
+    if re.search(r"\b(overlayroot=tmpfs|boot=overlay)", _read("proc/cmdline")):
+        cure = "Turn it off in raspi-config, under Performance Options."
+        yield Finding("Card", "problem", f"The overlay file system throws the books away at each reboot. {cure}")
     yield _boot(settings)
     yield _service()
 

@@ -122,6 +122,7 @@ def root(tmp_path, monkeypatch):
             "17",
         ),
         ("sys/class/drm/card1-HDMI-A-1/status", "disconnected\n", "Screen", "Plug it in"),
+        ("proc/cmdline", "overlayroot=tmpfs console=tty1", "Card", "throws the books away"),
         ("sys/class/hwmon/hwmon1/in0_lcrit_alarm", "1\n", "Power", "too low"),
         ("usr/lib/aarch64-linux-gnu/libEGL.so.1", None, "Screen", "apt install libegl1"),
         ("etc/systemd/system/multi-user.target.wants/moes.service", None, "Service", "systemctl enable"),

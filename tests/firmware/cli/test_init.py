@@ -2,7 +2,7 @@ import pytest
 
 from firmware.cli.init import init
 from firmware.cli.options import configure_for_play
-from firmware.config.load import default_text, load_config
+from firmware.config.load import default_text, find_config, load_config
 from firmware.errors import MoesError, UsageError
 from tests.support.visitor import run_moes
 
@@ -21,6 +21,16 @@ def test_cash_settings_pass_the_cash_checks_and_keep_every_comment(tmp_path):
     assert (tmp_path / "cash.toml").read_text(encoding="utf-8").count("#") == default_text().count("#")
 
 
+def test_settings_given_with_set_are_checked_and_written_in_their_own_sections(tmp_path):
+    settings = ["hopper.driver=motor", "hopper.min_pulse_ms=7", "money.coin_value=$0.50", "pins.lever=26"]
+    init(tmp_path / "mine.toml", overrides=settings)
+    assert load_config(tmp_path / "mine.toml") == load_config(None, settings)
+    for bad in ("pins.lever=5", "blackjack.variants.european.decks=2"):
+        with pytest.raises(UsageError):
+            init(tmp_path / "bad.toml", overrides=[bad])
+    assert not (tmp_path / "bad.toml").exists()
+
+
 def test_it_replaces_a_file_only_when_forced_and_keeps_the_old_one(tmp_path):
     mine = tmp_path / "config.toml"
     mine.write_text("# mine")
@@ -35,3 +45,13 @@ def test_it_replaces_a_file_only_when_forced_and_keeps_the_old_one(tmp_path):
 def test_a_place_that_cannot_be_written_is_named(tmp_path):
     with pytest.raises(MoesError, match=r"Cannot write .*nowhere"):
         init(tmp_path / "nowhere" / "config.toml")
+
+
+def test_the_projects_own_copy_does_not_hide_the_cabinets_settings(tmp_path, monkeypatch):
+    here, installed = tmp_path / "here.toml", tmp_path / "installed.toml"
+    monkeypatch.setattr("firmware.config.load.SEARCH_PATH", (here, installed))
+    init(here)
+    init(installed, cash=True)
+    assert find_config(None) == installed
+    init(here, overrides=["pins.lever=26"], force=True)
+    assert find_config(None) == here

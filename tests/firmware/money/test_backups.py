@@ -229,6 +229,8 @@ def test_a_payout_open_in_the_backup_waits_for_the_attendant(moes, folder):
 def test_the_commands_bring_vanished_books_back(tmp_path):
     data, copy = ("--data", tmp_path / "books"), tmp_path / "copy.sqlite"
     assert "There are no books" in run_moes("backup", *data).stderr
+    assert "No good backup" in run_moes("restore", *data).stderr
+    assert not (tmp_path / "books").exists()
     assert run_moes("script", "-", *data, stdin="coin 5\npull").returncode == 0
     assert [path.suffix for path in (tmp_path / "books/backups").iterdir()] == [".sqlite"]
     assert json.loads(run_moes("backup", copy, *data, "--json").stdout) == {"backup": str(copy), "rounds": 1}
