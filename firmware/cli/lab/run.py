@@ -68,21 +68,23 @@ def run(
         played = play_with_progress([experiment], crew)
     seats = played.totals[0].results(experiment)
     title = describe(variant, rules)
-    if json:
-        files.print_json({"variant": variant, "rules": rules, **played.facts(experiment.seed), "seats": seats})
-    else:
-        say(f"{title}\n{played.summary(experiment.seed)}\n")
-        reports.print_results(["Strategy", "Betting"], [((seat.strategy, seat.betting), seat) for seat in seats])
-        reports.print_stakes(stakes, seats)
-        for player, seat in zip(players, seats, strict=True):
-            if by_count or player.counts:
-                reports.print_counts(seat)
-    if csv:
-        files.write(csv, files.csv_text([files.result_row(variant, {}, seat) for seat in seats]))
-    if plot:
-        from firmware.lab.show.plots import run_picture
+    try:
+        if json:
+            files.print_json({"variant": variant, "rules": rules, **played.facts(experiment.seed), "seats": seats})
+        else:
+            say(f"{title}\n{played.summary(experiment.seed)}\n")
+            reports.print_results(["Strategy", "Betting"], [((seat.strategy, seat.betting), seat) for seat in seats])
+            reports.print_stakes(stakes, seats)
+            for player, seat in zip(players, seats, strict=True):
+                if by_count or player.counts:
+                    reports.print_counts(seat)
+    finally:  # the files are wanted even if `| head` has closed the output
+        if csv:
+            files.write(csv, files.csv_text([files.result_row(variant, {}, seat) for seat in seats]))
+        if plot:
+            from firmware.lab.show.plots import run_picture
 
-        files.write(plot, run_picture(title, replace(experiment, rounds=played.rounds), seats, plot.suffix))
+            files.write(plot, run_picture(title, replace(experiment, rounds=played.rounds), seats, plot.suffix))
 
 
 def _seating(strategies: list[str], bettings: list[str]) -> list[tuple[str, str]]:

@@ -67,17 +67,19 @@ def sweep(
     results = [totals.results(each)[0] for totals, each in zip(played.totals, experiments, strict=False)]
     done = list(zip(setups, results, strict=False))
     rows = [files.result_row(setup.variant, setup.changed_rules, result) for setup, result in done]
-    if json:
-        files.print_json({**played.facts(seed), "results": rows})
-    else:
-        say(f"{played.summary(seed)}\n")
-        headings = ["Variant", *setups[0].changed_rules, "Strategy", "Betting"]
-        reports.print_results(headings, [(setup.names(), result) for setup, result in done])
-        reports.print_stakes(stakes, results)
-    if csv:
-        files.write(csv, files.csv_text(rows))
-    if plot:
-        from firmware.lab.show.plots import sweep_picture
+    try:
+        if json:
+            files.print_json({**played.facts(seed), "results": rows})
+        else:
+            say(f"{played.summary(seed)}\n")
+            headings = ["Variant", *setups[0].changed_rules, "Strategy", "Betting"]
+            reports.print_results(headings, [(setup.names(), result) for setup, result in done])
+            reports.print_stakes(stakes, results)
+    finally:  # the files are wanted even if `| head` has closed the output
+        if csv:
+            files.write(csv, files.csv_text(rows))
+        if plot:
+            from firmware.lab.show.plots import sweep_picture
 
-        labels = [setup.label() for setup, _ in done]
-        files.write(plot, sweep_picture(f"{count:,} rounds each", labels, results, plot.suffix))
+            labels = [setup.label() for setup, _ in done]
+            files.write(plot, sweep_picture(f"{count:,} rounds each", labels, results, plot.suffix))

@@ -66,11 +66,11 @@ def _draw_edges(axes: Axes, labels: Sequence[str], results: Sequence[SeatResult]
     edges = [result.house_edge_percent for result in results]
     margins = [result.margin_95_percent for result in results]
     bars = axes.barh(range(len(results)), edges, 0.65, xerr=margins, color=colours, capsize=3)
-    axes.bar_label(bars, [f"{edge:.2f}%" for edge in edges], padding=4)
+    axes.bar_label(bars, [f"{edge:z.2f}%" for edge in edges], padding=4)
     axes.set_yticks(range(len(results)), list(map(_short, labels)))
     axes.set_ylim(len(results) - 0.5, -0.5)
     axes.use_sticky_edges = False
-    axes.margins(x=0.1)
+    axes.margins(x=0.15)
     axes.axvline(0, color="black", linewidth=0.8)
     axes.grid(False, axis="y")
     axes.set_title("House edge in percent, with its 95% interval")
@@ -98,7 +98,7 @@ def _draw_counts(axes: Axes, labels: Sequence[str], results: Sequence[SeatResult
     axes.xaxis.set_major_locator(MultipleLocator(1))
     axes.set_title("Player's edge in percent")
     axes.set_xlabel("Hi-Lo true count before the deal")
-    axes.legend(frameon=False)
+    axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
 
 
 def _short(label: str) -> str:
