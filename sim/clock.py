@@ -22,9 +22,14 @@ class VirtualClock:
         if not self._due or self._due[0][0] > limit:
             self._now = max(self._now, limit)
             return False
-        self._now, _, action = heapq.heappop(self._due)
+        due, _, action = heapq.heappop(self._due)
+        self._now = max(self._now, due)
         action()
         return True
+
+    def jump(self, seconds: float) -> None:
+        """What falls due meanwhile happens late, as when a laptop wakes."""
+        self._now += seconds
 
     def advance(self, seconds: float) -> None:
         limit = self._now + seconds

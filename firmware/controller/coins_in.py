@@ -42,6 +42,7 @@ def finish_stored_train(context: Context) -> None:
 
 def on_doubt(context: Context, doubt: Doubt) -> None:
     context.saved.meters.add(Count.COINS_IN_DOUBT, doubt.coins)
+    context.saved.payment.doubtful |= doubt.device == "hopper" and not context.saved.ticket_is_test
     context.ledger.note("doubt", doubt.device, doubt.reason, doubt.coins)
 
 

@@ -52,7 +52,7 @@ def on_coins_out(context: Context, event: CoinsOut) -> None:
         context.bench.coins_paid += coins
         context.bench.coins_to_pay = max(0, context.bench.coins_to_pay - coins)
     else:
-        record_paid(context, coins)
+        _record_paid(context, coins)
     if not event.ended:
         return
     saved.payment.fruitless = 0 if event.paid or was_stopped else saved.payment.fruitless + 1
@@ -78,7 +78,7 @@ def abandon_ticket(context: Context) -> None:
         raise_tilt(context, Fault.HOPPER_COUNT)
 
 
-def record_paid(context: Context, coins: int) -> None:
+def _record_paid(context: Context, coins: int) -> None:
     payment = context.saved.payment
     due = min(coins, payment.owed)
     _discharge(context, Movement.PAID, due)
@@ -87,11 +87,30 @@ def record_paid(context: Context, coins: int) -> None:
     context.saved.meters.add(Count.COINS_OUT, coins)
 
 
+def correct_count(context: Context, in_tray: int) -> None:
+    """Only a person who has counted the tray can settle what the hopper could not."""
+    saved, payment = context.saved, context.saved.payment
+    more = in_tray - payment.paid
+    context.ledger.note("service", "correction", f"{in_tray:,} in the tray, {payment.paid:,} counted out.", abs(more))
+    payment.doubtful = False
+    if more >= 0:
+        _record_paid(context, more)
+        if saved.ticket and not saved.ticket_is_test:
+            # When the hopper answers again, it will report these same coins.
+            saved.ticket = replace(saved.ticket, paid=saved.ticket.paid + more)
+    else:
+        context.ledger.move(Movement.SHORT, -more * context.config.money.coin_value)
+        saved.meters.add(Count.COINS_SHORT, -more)
+        payment.paid, payment.owed = in_tray, payment.owed - more
+
+
 def hand_pay(context: Context) -> None:
     payment = context.saved.payment
     coins = payment.owed
+    if context.saved.ticket:
+        on_doubt(context, Doubt("hopper", coins, "Paid by hand while the hopper was silent in mid-payout."))
     _discharge(context, Movement.HANDPAY, coins)
-    payment.paid += coins
+    payment.paid, payment.doubtful = payment.paid + coins, False
     context.saved.meters.add(Count.COINS_HANDPAID, coins)
     context.ledger.note("service", "handpay", f"{plural(coins, 'coin')} paid by hand.", coins)
     clear_tilt(context, Tilt.HANDPAY, "Paid by hand.")

@@ -13,7 +13,7 @@ from firmware.controller.machine import Machine, Table, Transition
 from firmware.controller.presenter import present
 from firmware.controller.saved import Visit
 from firmware.controller.service import checks, coins, menu, records
-from firmware.controller.tilts import BooksTrouble, Tilt, change_condition, raise_tilt, tilt_page
+from firmware.controller.tilts import BooksTrouble, Tilt, change_condition, count_is_doubtful, raise_tilt, tilt_page
 from firmware.controller.view import Key, Sound, View
 from firmware.controller.visit import game_table, visit_table
 from hal import events
@@ -28,7 +28,7 @@ def _leave_in_tilt(context: Context) -> None:
 
 
 TILT_TABLE = Table(
-    {states.TILT: lambda c: tilt_page(c.saved.tilts, c.saved.payment.owed, c.balance)},
+    {states.TILT: lambda c: tilt_page(c.saved.tilts, c.saved.payment.owed, c.balance, count_is_doubtful(c))},
     (Transition((states.TILT,), "leave", (), _leave_in_tilt, LEAVE_LABEL, 4, offered=lambda c: c.visit != Visit()),),
 )
 
@@ -133,6 +133,7 @@ class Controller:
 
     def _on_input(self, event: events.Event, happened_at: float) -> None:
         context = self.context
+        warned = self._idle.warning
         self._idle.touch()
         if happened_at < context.deaf_until and not context.service:
             if isinstance(event, events.LeverPulled):
@@ -146,6 +147,8 @@ class Controller:
             return
         if isinstance(event, events.ButtonPressed):
             row, sound = self.machine.buttons(context)[event.number - 1], Sound.BUTTON
+            if warned and not (row and row.id == "leave"):
+                return  # "press any button" must not hit on 20
         else:
             row, sound = self.machine.lever(context), Sound.LEVER
         if reason := row.refusal(context) if row else self._nothing_there:

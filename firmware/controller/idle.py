@@ -27,8 +27,11 @@ class IdleTimer:
             context.entered_at, context.notice, context.prompt = context.now, "", None
             if context.service:
                 context.service = ""
+            elif self._holds_cash:
+                # Whoever comes next has not played that credit down, so everything is open to them.
+                context.screen, context.visit.has_staked = states.ATTRACT, False
             else:
-                context.screen = states.ATTRACT if self._holds_cash else leave(context)
+                context.screen = leave(context)
 
     @property
     def wake_at(self) -> float:

@@ -33,7 +33,10 @@ def leave(context: Context) -> str:
         saved.meters.add(Count.VISITS, 1)
         ledger.note("leave", "", balances, coins)
     saved.visit = Visit()
-    saved.payment = Payment((balances, " ".join(remarks)), owed=saved.payment.owed + coins)
+    if not saved.payment.owed:
+        saved.payment = Payment()
+    saved.payment.report = balances, " ".join(remarks)
+    saved.payment.owed += coins
     context.prompt = context.motion = context.outcome = None
     context.deaf_until = context.now
     if money.cash and coins > money.handpay_above:

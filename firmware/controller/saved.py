@@ -28,6 +28,7 @@ class Payment(Struct):
     owed: int = 0  # coins
     paid: int = 0
     fruitless: int = 0  # dispenses in a row that paid nothing
+    doubtful: bool = False  # `paid` may be wrong, until someone counts the tray
 
 
 class LastRound(Struct):

@@ -12,11 +12,10 @@ from firmware.controller.context import Context
 from firmware.controller.controller import Controller
 from firmware.controller.flows import GAMES
 from firmware.controller.game import Game
-from firmware.controller.saved import Saved
+from firmware.controller.saved import Saved, Visit
 from firmware.errors import UsageError
 from firmware.money.books import Books
 from firmware.money.ledger import Ledger
-from firmware.text import dollars
 
 GameTypes = Sequence[type[Game[Any]]]
 
@@ -52,12 +51,20 @@ def start_controller(
             game.memory(context)
     except msgspec.DecodeError as error:
         raise books.folder.damaged(f"hold a state that cannot be read ({error})") from None
-    if config.money.cash != saved.cash and (context.balance or context.bankk or saved.visit.wagered):
-        before = "true" if saved.cash else "false"
-        if config.money.cash or context.balance >= config.money.coin_value or saved.visit.wagered:
-            raise UsageError(
-                f"money.cash: a visit with {dollars(context.balance)} in the game is still open, from when cash "
-                f"was {before}. Set cash = {before}, press Leave, and then change it."
-            )
-    saved.cash = config.money.cash
+    if config.money.cash != saved.cash:
+        _change_mode(context)
     return Controller(context)
+
+
+def _change_mode(context: Context) -> None:
+    """Play money must not turn into cash, nor cash into play money."""
+    saved, money = context.saved, context.config.money
+    # Change that is too small for a coin can never be cashed out, so it does not hold up a move to tokens.
+    holds_money = context.balance >= (1 if money.cash else money.coin_value) or context.bankk
+    if holds_money or saved.visit.wagered or saved.payment.owed:
+        before = "true" if saved.cash else "false"
+        raise UsageError(
+            f"money.cash: a visit from when cash was {before} is still open or unpaid. "
+            f"Set cash = {before}, press Leave and see it paid, and then change it."
+        )
+    saved.cash, saved.visit = money.cash, Visit()

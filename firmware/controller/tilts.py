@@ -50,7 +50,7 @@ MEANINGS: dict[str, Meaning] = {
     Fault.HOPPER_JAM: Meaning("The coin hopper is jammed.", "Unplug the hopper, clear it, and plug it in again."),
     Fault.HOPPER_EMPTY: Meaning("The coin hopper is empty.", "Fill the hopper, and record the refill under Coins."),
     Fault.HOPPER_STALLED: Meaning(
-        "The coin hopper is empty or jammed.", "Fill or clear the hopper, and record any refill under Coins."
+        "The coin hopper is empty or jammed.", "Fill or clear the hopper. If uncounted coins came out, mend its sensor."
     ),
     Fault.HOPPER_REFUSED: Meaning(
         "The coin hopper will not pay.", "Run moes doctor. A hopper that needs encryption cannot be used."
@@ -107,12 +107,20 @@ def change_condition(context: Context, code: str, present: bool) -> None:
             clear_tilt(context, code, "It mended itself.")
 
 
-def tilt_page(codes: list[str], owed: int, balance: int) -> Page:
+def count_is_doubtful(context: Context) -> bool:
+    saved = context.saved
+    return saved.payment.doubtful or (
+        Fault.HOPPER_LINK in saved.tilts and bool(saved.ticket) and not saved.ticket_is_test
+    )
+
+
+def tilt_page(codes: list[str], owed: int, balance: int, doubtful: bool = False) -> Page:
     lines = [MEANINGS[code].trouble for code in codes[:3]]
     if owed:
-        lines.append(f"You are owed {'up to ' if Fault.HOPPER_COUNT in codes else ''}{plural(owed, 'coin')}.")
+        lines.append(f"You are owed {plural(owed, 'coin')}{', unless the tray shows otherwise' if doubtful else ''}.")
     if balance:
-        lines.append(f"Your game balance of {dollars(balance)} is safe.")
+        standing = "was the last recorded" if Tilt.WRITE_FAILED in codes else "is safe"
+        lines.append(f"Your game balance of {dollars(balance)} {standing}.")
     if all(MEANINGS[code].heals for code in codes):
         lines.append("This may mend itself in a moment. If not, please call the attendant.")
     else:

@@ -71,4 +71,7 @@ def _money_help(context: Context) -> Page:
 def leaving(context: Context) -> Page:
     payment = context.saved.payment
     scene = Payout(payment.paid, payment.owed) if payment.paid or payment.owed else None
-    return Page("Paying out" if payment.owed else "Thanks for coming to Moe's", payment.report, scene=scene)
+    report = payment.report
+    if payment.doubtful:
+        report = *report[:1], "The hopper's count may be off. If your tray is short, tell the attendant."
+    return Page("Paying out" if payment.owed else "Thanks for coming to Moe's", report, scene=scene)

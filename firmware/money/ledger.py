@@ -28,6 +28,7 @@ class Movement(Enum):
     FORFEIT = Account.GAME, Account.THIN_AIR
     CASH_OUT = Account.GAME, Account.OWED
     PAID = Account.OWED, Account.HOPPER
+    SHORT = Account.HOPPER, Account.OWED
     HANDPAY = Account.OWED, Account.ATTENDANT
     OVERPAID = Account.HOUSE, Account.HOPPER
 
@@ -48,6 +49,7 @@ class Count(StrEnum):
     COINS_IN = auto()
     COINS_OUT = auto()  # by the hopper, overruns included
     COINS_OVERPAID = auto()
+    COINS_SHORT = auto()  # counted out, but not found in the tray
     COINS_HANDPAID = auto()
     COINS_IN_DOUBT = auto()
     COINS_REFILLED = auto()
@@ -79,9 +81,13 @@ class Meters(Struct):
         return sum(sign * self.lifetime.get(meter, 0) for meter, sign in _FLOWS[account] if sign)
 
     @property
+    def coins_ejected(self) -> int:
+        return self.total(Count.COINS_OUT) - self.total(Count.COINS_SHORT) + self.total(Count.TEST_COINS_OUT)
+
+    @property
     def hopper_level(self) -> int:
         """Coins that should be in the hopper, if every refill was recorded."""
-        return self.total(Count.COINS_REFILLED) - self.total(Count.COINS_OUT) - self.total(Count.TEST_COINS_OUT)
+        return self.total(Count.COINS_REFILLED) - self.coins_ejected
 
     @property
     def cash_box(self) -> int:

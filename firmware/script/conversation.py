@@ -33,6 +33,7 @@ class _Conversation:
     def __init__(self, stage: Stage, out: TextIO) -> None:
         self._stage, self._out = stage, out
         self._printed = ""
+        self._has_left = False
         stage.on_view = self._on_view
 
     def run(self, answers: TextIO) -> None:
@@ -41,9 +42,11 @@ class _Conversation:
         for line in _lines(answers):
             if not answers.isatty():
                 self._say("")
+            leave = hands.find(stage, "leave")
+            self._has_left |= leave is not None and line.strip().lower() in ("leave", str(leave[0] + 1))
             complaint = self._answer(line)
             stage.rest()
-            if stage.view.state == states.GOODBYE:
+            if stage.view.state == states.GOODBYE and self._has_left:
                 break
             self._show(complaint)
         else:

@@ -126,9 +126,9 @@ def attend(stage: "Stage") -> None:
         return
     stage.cabinet.key.tap()
     stage.await_hands()
-    if find(stage, "correct") and stage.uncounted_coins > 0:
+    if find(stage, "correct"):
         press(stage, "correct")
-        dial(stage, stage.uncounted_coins)
+        dial(stage, stage.coins_in_tray)
     if "handpay" in stage.context.saved.tilts and "handpay" in stage.view.options:
         press(stage, "handpay")
         press(stage, "ok")

@@ -20,7 +20,7 @@ from sim.cabinet import HOPPER_FAULTS, PowerCut
 
 MAX_BYTES = 8 * 1024 * 1024
 MAX_LINE = 100_000
-MAX_SECONDS = 86_400
+MAX_SECONDS = 7 * 86_400
 MAX_COINS = 10_000
 
 Words = Sequence[str]
@@ -95,7 +95,7 @@ class Player:
             self._stage.run_for(max(0.2, cabinet.busy_until - self._stage.now))
 
     def _step_wait(self, words: Words) -> None:
-        self._stage.run_for(_number(_only(words, "wait SECONDS"), MAX_SECONDS))
+        self._stage.wait(_number(_only(words, "wait SECONDS"), MAX_SECONDS))
 
     def _step_choose(self, words: Words) -> None:
         hands.choose(self._stage, _only(words, "choose ID").lower())

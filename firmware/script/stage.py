@@ -6,7 +6,6 @@ from firmware.config.schema import Config
 from firmware.controller.context import Context
 from firmware.controller.loop import Loop
 from firmware.controller.view import View
-from firmware.money.ledger import Count
 from firmware.script import hands
 from firmware.script.outages import Crash, Outages
 from firmware.script.rigging import RiggedChance
@@ -17,6 +16,7 @@ from sim.clock import Timers
 # Long enough for the coin acceptor to be polled, and to be told whether coins are welcome.
 SETTLE_SECONDS = 0.45
 BOOT_SECONDS = 1.2
+WAKEFUL_SECONDS = 600
 
 
 class Stage:
@@ -30,8 +30,8 @@ class Stage:
         self.starts = self.power_cuts = 0
         self._pi = Timers(cabinet.clock)
         self._start()
+        self._ejected_before, self._miscounted_earlier = self.context.saved.meters.coins_ejected, 0
         self.run_for(0)
-        self._paid_before = self._paid_by_the_books
 
     @property
     def view(self) -> View:
@@ -47,8 +47,23 @@ class Stage:
 
     @property
     def uncounted_coins(self) -> int:
-        """What someone who counts the tray finds there beyond what the books say."""
-        return self.cabinet.bowl.tray - (self._paid_by_the_books - self._paid_before)
+        """What has left the hopper in this run, beyond what the books say."""
+        return self.cabinet.bowl.tray - (self.context.saved.meters.coins_ejected - self._ejected_before)
+
+    @property
+    def coins_in_tray(self) -> int:
+        """What someone who counted the latest payout would find."""
+        return max(0, self.context.saved.payment.paid + self.uncounted_coins - self._miscounted_earlier)
+
+    def wait(self, seconds: float) -> None:
+        """Past the first ten minutes, a resting cabinet runs for only one second in each minute."""
+        until = self.now + seconds
+        self.run_for(min(seconds, WAKEFUL_SECONDS))
+        while until - self.now > WAKEFUL_SECONDS:
+            if self.loop.at_rest and self.cabinet.busy_until < self.now:
+                self.cabinet.clock.jump(59)
+            self.run_for(1)
+        self.run_for(max(0.0, until - self.now))
 
     def run_for(self, seconds: float) -> None:
         until = self.now + seconds
@@ -111,16 +126,14 @@ class Stage:
         self._pi.cancel_all()
         self.loop.books.close()
 
-    @property
-    def _paid_by_the_books(self) -> int:
-        meters = self.context.saved.meters
-        return meters.total(Count.COINS_OUT) + meters.total(Count.TEST_COINS_OUT)
-
     def _run_once(self, until: float) -> bool:
         """Does the next thing that is due by `until`, and says whether there was one."""
         try:
             if self.now >= self._stalled_until and self.loop.due:
                 self.loop.step()
+                saved = self.context.saved
+                if not (saved.payment.paid or saved.payment.doubtful or saved.ticket):
+                    self._miscounted_earlier = self.uncounted_coins
                 if self.on_view:
                     self.on_view(self.view)
                 return True

@@ -80,7 +80,12 @@ class MotorHopper:
         self._motor.set(True)
         # Measured from the last coin, so that spikes cannot keep an empty hopper running.
         left = self._last_coin + self._settings.empty_seconds - self._clock.now()
-        self._set_timer(max(0.0, left), lambda: self._halt(Fault.HOPPER_STALLED))
+        self._set_timer(max(0.0, left), self._on_stall)
+
+    def _on_stall(self) -> None:
+        self._halt(Fault.HOPPER_STALLED)
+        if self._ticket:
+            self._doubt(self._ticket.coins - self._paid, "The motor ran but no coin was seen: the sensor may be blind.")
 
     def _on_pulse(self) -> None:
         was_chattering, self._chattering = self._chattering, self._since_pulse < FASTEST_COINS

@@ -23,7 +23,8 @@ class VirtualCctalkAcceptor(VirtualCctalkDevice):
 
     @property
     def accepting(self) -> bool:
-        return self._polled_lately and self._master and self._mask != 0
+        """One that ignores the master switch's command stands for a model that has no such switch."""
+        return self._polled_lately and self._mask != 0 and (self._master or 228 in self.ignored)
 
     @property
     def _polled_lately(self) -> bool:
@@ -35,6 +36,10 @@ class VirtualCctalkAcceptor(VirtualCctalkDevice):
         self._mask, self._master, self._last_poll = 0, self._model != "sr5", float("-inf")
         if self._model == "x6":
             self.log_event(0, 0)
+
+    def mend(self) -> None:
+        self._master |= 228 in self.ignored
+        super().mend()
 
     def insert(self, channel: int = 1, *, forced: bool = False) -> bool:
         """A forced coin was past the gate when it closed."""

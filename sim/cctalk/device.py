@@ -43,6 +43,9 @@ class VirtualCctalkDevice:
     def power_cycle(self) -> None:
         self.reset()
 
+    def mend(self) -> None:
+        self.ignored.clear()
+
     def hear(self, data: bytes) -> list[tuple[int, bytes]]:
         """Takes bytes off the wire. Returns each command that they completed, with its reply."""
         now = self.timers.now()

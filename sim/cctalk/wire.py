@@ -68,7 +68,7 @@ class VirtualWire:
     def mend(self) -> None:
         self._unplugged_until = 0.0
         for device in self.devices:
-            device.ignored.clear()
+            device.mend()
 
     def to_host(self, data: bytes) -> None:
         if self._port:

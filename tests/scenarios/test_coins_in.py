@@ -105,9 +105,11 @@ def test_a_silent_hopper_does_not_starve_the_acceptor(moes):
     assert (moes.game, moes.returned) == (500, 0)
 
 
-def test_an_acceptor_without_the_master_switch_starts_and_is_blocked_by_its_mask(cabinet):
-    moes = cabinet("sim.acceptor_model=sr3")("fault ignore 228; cut; coin 2; door open; coin")
+@pytest.mark.parametrize("model", ["sr3", "sr5"])
+def test_an_acceptor_without_the_master_switch_starts_and_is_blocked_by_its_mask(cabinet, model):
+    moes = cabinet(f"sim.acceptor_model={model}")("fault ignore 228; cut; coin 2; door open; coin")
     assert (moes.game, moes.returned, moes.tilt) == (200, 1, "door-open")
+    assert moes("attend; coin").game == 300
 
 
 def test_a_coin_taken_as_the_adapter_vanishes_is_credited_once_it_is_back(moes):
@@ -129,6 +131,9 @@ def test_pulses_of_every_usual_width_count(cabinet, width, active_low):
         ("20 40 2 58 20 100 10 0.5 9.5 5 0.1 95 20 50 1 49 20", 5),
         ("0.3 0.2 0.4 0.1 20 0.2 0.3 100 " * 5, 5),
         ("5", 0),
+        ("20 5 20", 1),
+        ("20 20 " * 5, 5),
+        ("20 100 20 250 20 60 20", 4),
     ],
 )
 def test_spikes_neither_add_a_credit_nor_take_one(cabinet, edges, coins):
@@ -156,12 +161,30 @@ def test_edges_that_arrive_late_count_by_their_timestamps(cabinet):
 
 
 @pytest.mark.parametrize("seed", range(10))
-@pytest.mark.parametrize("longest", [3, 12, 40])
+@pytest.mark.parametrize("longest", [3, 12, 40, 100])
 def test_random_chatter_is_a_visible_fault_and_no_credit(cabinet, seed, longest):
     rng = random.Random(seed)
     moes = cabinet(PULSE)("edges coin " + " ".join(f"{rng.uniform(0.1, longest):.2f}" for _ in range(80)))
     assert (moes.game, moes("cut").tilt) == (0, "coin-line-chatter")
     assert moes("attend; coin").game == 100
+
+
+@pytest.mark.parametrize("edges", ["12 37 88 11 19 140 45 13 130 22 15 61 71 10 28", "10 10 " * 100, "12 12 " * 50])
+def test_hum_and_slow_noise_are_chatter_too(cabinet, edges):
+    moes = cabinet(PULSE)(f"edges coin {edges}")
+    assert (moes.game, moes.tilt) == (0, "coin-line-chatter")
+
+
+def test_a_coin_whose_later_edges_are_held_up_is_still_one_coin(cabinet):
+    moes = cabinet(PULSE, "acceptor.pulses_per_coin=5")
+    moes.cabinet.insert_coin()
+    moes.stage.run_for(0.15)
+    moes.cabinet.header.hold_edges(0.31)
+    assert moes("wait 2").game == 100
+
+
+def test_switching_off_for_the_night_meters_no_doubtful_coin(moes):
+    assert (moes("coin; cut; coin; cut").doubts, len(moes.logged("doubt"))) == (0, 2)
 
 
 def test_a_stuck_line_tilts_and_cannot_be_cleared_while_it_sticks(cabinet):

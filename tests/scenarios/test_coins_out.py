@@ -131,7 +131,7 @@ def test_a_hopper_that_forgets_its_total_is_never_guessed_at(winner, coins):
     winner.cabinet.hopper.keeps_total = False
     winner(f"fault cut {coins}; choose leave; wait 30")
     assert (winner.tilt, winner.tray) == ("hopper-count", coins)
-    assert "owed up to" in winner.text
+    assert "unless the tray shows otherwise" in winner.text
     assert (winner("attend").tray, winner.owed) == (30, 0)
 
 
@@ -145,6 +145,23 @@ def test_a_swapped_hopper_or_a_bad_memory_calls_the_attendant(moes, change):
 def test_a_dead_hopper_can_be_paid_for_by_hand(moes):
     moes.win_30()("fault unplug 1000; choose leave; wait 5; key; choose handpay; choose ok; key")
     assert (moes("attend; wait 10").tray, moes.owed, moes.tilt) == (0, 0, None)
+
+
+def test_coins_paid_by_a_silent_hopper_are_not_paid_again_by_hand(moes):
+    start_paying(moes.win_30())
+    assert "unless the tray shows otherwise" in moes("fault unplug 1000; wait 10").text
+    assert "Nothing is owed" in moes("key; choose correct; enter 30; choose handpay").text
+    assert (moes("attend; wait 5").tray, moes.meters.total(Count.COINS_OUT), moes.tilt) == (30, 30, None)
+
+
+def test_a_hopper_whose_total_stands_still_is_not_asked_again(winner):
+    winner.cabinet.hopper.handlers[168] = lambda _: bytes([99, 0, 0])
+    assert (winner("cut; choose leave").tray, winner.tilt) == (30, "hopper-count")
+
+
+def test_a_second_leave_adds_to_what_is_owed(moes):
+    moes("coin 3; fault jam 1; choose leave").cabinet.insert_coin(forced=True)
+    assert "Counted out so far: 1 coin. Still owed: 3." in moes("wait 1; choose leave; key").text
 
 
 def test_a_payout_cut_short_in_one_process_is_finished_by_the_next(cabinet):
@@ -200,6 +217,21 @@ def test_a_motor_that_brings_no_coin_is_stopped(cabinet, fault):
 def test_a_false_pulse_from_a_jammed_cube_is_flagged(cabinet):
     moes = cabinet(MOTOR, "sim.hopper_model=cube").win_30()("fault jam 29; choose leave")
     assert (moes.tray, moes.owed, moes.doubts) == (29, 0, 1)
+    assert "If your tray is short" in moes.text
+    moes.cabinet.mend()
+    assert moes("key; choose coins; choose correct; enter 29; key").tray == 30
+
+
+def test_counting_the_tray_makes_up_for_a_false_pulse(cabinet):
+    moes = cabinet(MOTOR, "sim.hopper_model=cube").win_30()("fault jam 3; choose leave; attend")
+    assert (moes.tray, moes.owed, moes.meters.hopper_level) == (30, 0, -30)
+
+
+def test_a_blind_exit_sensor_is_a_doubt_and_the_tray_settles_it(cabinet):
+    moes = cabinet(MOTOR, "hopper.min_pulse_ms=40")("coin 10; choose leave")
+    poured = moes.tray
+    assert (moes.tilt, moes.doubts) == ("hopper-jam-or-empty", 10)
+    assert (moes("attend").tray, moes.owed) == (poured, 0)
 
 
 def test_a_blocked_exit_stops_the_motor(cabinet):
@@ -231,7 +263,7 @@ def test_after_a_failure_mid_payout_a_motor_stays_off_until_the_tray_is_counted(
 
 def test_a_failed_write_shows_nothing_and_loses_nothing(moes):
     moes.fund()("rig reels 1 1 1; fault write 20; pull")
-    assert (moes.tilt, moes.game, moes.query("SELECT * FROM rounds")) == ("write-failed", 10000, [])
+    assert (moes.tilt, moes.game, moes.rounds, moes.last) == ("write-failed", 10000, 0, None)
     assert not moes.cabinet.insert_coin()
     moes.cabinet.insert_coin(forced=True)
     assert (moes("press 4; wait 25; cut").tilt, moes.game, moes.tray) == ("write-failed", 13100, 0)

@@ -194,6 +194,22 @@ def test_an_idle_token_visit_is_warned_and_then_paid(moes):
     assert moes("wait 16").stage.view.mood is Mood.ATTRACT
 
 
+def test_the_button_that_answers_the_idle_warning_does_nothing_else(moes):
+    assert "(20)" in moes.fund()("game blackjack; rig cards K 6 K K K; pull; wait 125; press 1; wait 100").text
+
+
+def test_a_day_later_cash_credit_is_there_and_the_cabinet_open_to_the_next_visitor(cabinet):
+    moes = cabinet(*CASH)("coin 7; rig reels 1 2 3; pull; wait 86400; coin")
+    assert (moes.game, "games" in moes.options, moes.meters.total(Count.TILTS)) == (300, True, 0)
+
+
+def test_a_run_of_spins_does_not_go_on_at_a_new_stake(cabinet):
+    moes = cabinet().fund()("game slots spins=3")
+    moes.cabinet.lever.tap()
+    moes.stage.run_for(1)
+    assert cabinet("slots.stake=50").rounds == 1
+
+
 def test_a_coin_answers_the_idle_warning(moes):
     assert moes.win_30()("wait 130; coin; wait 100").game == 13100
 
@@ -230,8 +246,11 @@ def test_play_money_cannot_be_turned_into_cash_by_changing_the_mode(cabinet):
     cabinet().win_30()
     with pytest.raises(UsageError, match="still open"):
         cabinet(*CASH)
-    cabinet()("choose leave")
-    assert cabinet(*CASH).game == 0
+    cabinet()("fault jam 3; choose leave")
+    with pytest.raises(UsageError, match="unpaid"):
+        cabinet(*CASH)
+    cabinet()("attend").fund(5, bankk=5)("rig reels 1 2 3; pull")
+    assert cabinet(*CASH)("coin 10; choose leave").tray == 10
 
 
 def test_a_debt_is_paid_in_the_coins_promised_though_their_value_has_changed(cabinet):

@@ -27,6 +27,7 @@ class SlotsMemory(Struct):
     reels: tuple[int, ...] = (1, 2, 3)
     previous: tuple[int, ...] = (1, 2, 3)
     net: int = 0
+    stake: int = 0
     spins_asked: int = 0
     spins_done: int = 0
     run_net: int = 0
@@ -75,6 +76,7 @@ class Slots(Game[SlotsMemory]):
     def start(self, context: Context) -> str:
         memory = self.memory(context)
         memory.spins_asked, memory.spins_done, memory.run_net = self._spins(context), 0, 0
+        memory.stake = self.smallest_stake
         return self._spin(context)
 
     def page(self, context: Context) -> Page:
@@ -109,8 +111,8 @@ class Slots(Game[SlotsMemory]):
 
     def _spin(self, context: Context) -> str:
         settings, memory = self.config.slots, self.memory(context)
-        if context.balance < settings.stake:
-            return RESULT
+        if memory.stake != settings.stake:
+            return RESULT  # the owner changed it across a restart, and the visitor never agreed
         context.stake(settings.stake)
         reels = slots.spin(lambda: context.chance.between("reels", 1, settings.symbols))
         memory.previous, memory.reels, memory.net = memory.reels, reels, settings.paytable.net(reels)

@@ -1,12 +1,15 @@
 """Filling the hopper, emptying the cash box, and paying by hand."""
 
+from functools import partial
+
 from firmware.controller import view
-from firmware.controller.coins_out import hand_pay, record_paid
+from firmware.controller.coins_out import correct_count, hand_pay
 from firmware.controller.context import Context
 from firmware.controller.leave import leave
 from firmware.controller.machine import Table, Transition
 from firmware.controller.questions import Number
 from firmware.controller.states import ATTEND, SERVICE
+from firmware.controller.tilts import count_is_doubtful
 from firmware.controller.view import Page
 from firmware.money.ledger import Count
 from firmware.text import dollars, plural, signed_dollars
@@ -52,15 +55,10 @@ def _ask_collection(context: Context) -> None:
     context.ask(question, meters.cash_box, collect)
 
 
-def ask_correction(context: Context) -> None:
-    """Only a person who has counted the tray can settle what the hopper could not."""
-
-    def correct(coins: int) -> None:
-        record_paid(context, coins)
-        context.ledger.note("service", "correction", f"{plural(coins, 'more coin')} found in the tray.", coins)
-
-    hint = f"The cabinet counted {plural(context.saved.payment.paid, 'coin')} out."
-    context.ask(Number("How many more came out?", 0, MOST_COINS, hint=hint), 0, correct)
+def _ask_correction(context: Context) -> None:
+    paid = context.saved.payment.paid
+    hint = f"The cabinet counted {plural(paid, 'coin')} out for this visitor."
+    context.ask(Number("How many are in the tray?", 0, MOST_COINS, hint=hint), paid, partial(correct_count, context))
 
 
 def _due_by_hand(context: Context) -> int:
@@ -78,8 +76,8 @@ def refuse_handpay(context: Context) -> str:
 def _handpay_page(context: Context) -> Page:
     coins = _due_by_hand(context)
     lines = [f"Give the visitor {plural(coins, 'coin')}, worth {dollars(coins * context.config.money.coin_value)}."]
-    if context.saved.ticket:
-        lines.append("The hopper may have paid some of them since it last answered: count the tray first.")
+    if count_is_doubtful(context):
+        lines.append("The hopper may have paid some of them: count the tray and correct the count first.")
     if not context.saved.payment.owed:
         lines.append("This ends the visit.")
     return Page("Hand pay", tuple(lines))
@@ -103,6 +101,8 @@ TABLE = Table(
         Transition((COINS,), "refill", (), _ask_refill, "Refill the hopper", 1),
         Transition((COINS,), "collect", (), _ask_collection, "Empty the cash box", 2),
         Transition((COINS,), "handpay", (HANDPAY,), label="Hand pay", button=3, refusal=refuse_handpay),
+        Transition((ATTEND, COINS, HANDPAY), "correct", (), _ask_correction, "Correct the count", 4,
+                   offered=count_is_doubtful),
         Transition((COINS,), "back", (SERVICE,), label="Back", button=6),
         Transition((HANDPAY,), "ok", (ATTEND, SERVICE), _pay_by_hand, "I have paid", 5, refusal=refuse_handpay),
         Transition((HANDPAY,), "back", (ATTEND, SERVICE), _way_back, "Back", 6),

@@ -4,13 +4,12 @@ from firmware.controller.context import Context
 from firmware.controller.machine import Table, Transition
 from firmware.controller.questions import Number
 from firmware.controller.service.checks import TESTS
-from firmware.controller.service.coins import COINS, HANDPAY, ask_correction, refuse_handpay
+from firmware.controller.service.coins import COINS, HANDPAY, refuse_handpay
 from firmware.controller.service.records import METERS, RECALL
 from firmware.controller.states import ATTEND, LOCKED, SERVICE
 from firmware.controller.tilts import MEANINGS, Tilt, clear_tilt
 from firmware.controller.view import Page
 from firmware.text import dollars, plural
-from hal.events import Fault
 
 
 def _service_page(context: Context) -> Page:
@@ -59,8 +58,6 @@ TABLE = Table(
     (
         Transition((ATTEND,), "resume", (LOCKED,), _resume, "Clear and resume", 1, refusal=_refuse_resume),
         Transition((ATTEND,), "handpay", (HANDPAY,), label="Hand pay", button=2, refusal=refuse_handpay),
-        Transition((ATTEND,), "correct", (), ask_correction, "Correct the count", 3,
-                   offered=lambda c: Fault.HOPPER_COUNT in c.saved.tilts and c.saved.payment.owed),
         Transition((ATTEND,), "service", (SERVICE,), label="Service menu", button=5),
         Transition((ATTEND,), "exit", (LOCKED,), label="Exit", button=6),
         Transition((SERVICE,), "meters", (METERS,), label="Meters", button=1),

@@ -33,6 +33,7 @@ METER_PAGES: dict[str, dict[str, Movement | Count]] = {
     },
     "service": {
         "Tilts": Count.TILTS,
+        "Found short": Count.COINS_SHORT,
         "Coins refilled": Count.COINS_REFILLED,
         "Cash box, expected": Count.COLLECTED_EXPECTED,
         "Cash box, counted": Count.COLLECTED_COUNTED,

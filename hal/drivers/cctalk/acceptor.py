@@ -15,7 +15,7 @@ BUFFER = 5
 CHANNELS = range(1, 17)
 POLL_SECONDS = 0.1
 RESEND_SECONDS = 2.0  # a reset while the counter is still 0 is invisible, and it disables every coin
-MASTER_TRIES = 3
+MASTER_TRIES, MASTER_RETRY_SECONDS = 3, 30.0
 COIN_MAY_BE_KEPT = (4, 5, 6, 36)
 MECHANISM_STUCK = (14, 15, 29, 30)
 
@@ -49,9 +49,9 @@ class CctalkAcceptor:
         self._mark: AcceptorMark | None = None
         self._stored: AcceptorMark | None = None
         self._serial: int | None = None
-        self._welcome = self._baseline_stored = False
+        self._welcome = self._baseline_stored = self._was_enabled = False
         self._mask_sent: int | None = None
-        self._resend_at = 0.0
+        self._resend_at = self._retry_master_at = 0.0
         self._master_misses = 0
 
     def start(self, mark: AcceptorMark | None) -> None:
@@ -95,7 +95,9 @@ class CctalkAcceptor:
     def _report(self, news: News, mark: AcceptorMark) -> None:
         if news.was_reset:
             self._start_afresh()
-            self._emit(Doubt("acceptor", 1, "The acceptor restarted: a coin falling just then is not credited."))
+            # Found at start, this is most often the nightly switch-off: it is logged, but meters no coin.
+            reason = "The acceptor restarted: a coin falling just then is not credited."
+            self._emit(Doubt("acceptor", int(self._was_enabled), reason))
         if news.lost:
             self._emit(Doubt("acceptor", news.lost, "Events were pushed out of the acceptor's buffer unread."))
         for code in (code for channel, code in news.events if channel == 0 and code):
@@ -116,9 +118,11 @@ class CctalkAcceptor:
             return True
         if (yield from self._bus.ask(self._address, Command.ACCEPT_CHANNELS, mask.to_bytes(2, "little"))) is None:
             return False
+        self._was_enabled = mask != 0
         self._mask_sent, self._resend_at = mask, self._clock.now() + RESEND_SECONDS
         # Some models lack the master switch, so it is only ever turned on, and the mask does the blocking.
-        if mask and self._master_misses < MASTER_TRIES:
+        if mask and (self._master_misses < MASTER_TRIES or self._clock.now() >= self._retry_master_at):
+            self._retry_master_at = self._clock.now() + MASTER_RETRY_SECONDS
             answer = yield from self._bus.ask(self._address, Command.MASTER_ACCEPT, b"\x01", tries=1)
             self._master_misses = self._master_misses + 1 if answer is None else 0
             if answer is None:

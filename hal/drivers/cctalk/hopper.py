@@ -5,7 +5,7 @@ from collections.abc import Container
 from itertools import cycle
 
 from hal.drivers.cctalk.bus import Bus
-from hal.drivers.cctalk.frames import Command
+from hal.drivers.cctalk.frames import ACK, Command
 from hal.drivers.cctalk.hopper_verdict import MOST_STRAY, Flags, coins_since, judge
 from hal.drivers.cctalk.link import Link
 from hal.drivers.clock import Clock, Task, start_task
@@ -78,11 +78,12 @@ class CctalkHopper:
             # An SCH2 refuses unless it was asked for a key first; other models ignore the question.
             yield from self._bus.ask(self._settings.address, Command.CIPHER_KEY, sizes=(8,), tries=1)
             prefix = bytes(8)
+        reply, order = None, prefix + bytes([ticket.coins])
         if not self._stopping:
-            yield from self._bus.exchange(self._settings.address, Command.DISPENSE, prefix + bytes([ticket.coins]))
-        yield from self._follow(ticket)
+            reply = yield from self._bus.exchange(self._settings.address, Command.DISPENSE, order)
+        yield from self._follow(ticket, accepted=reply is not None and reply.header == ACK)
 
-    def _follow(self, ticket: Ticket) -> Task[None]:
+    def _follow(self, ticket: Ticket, accepted: bool = False) -> Task[None]:
         seen = ticket.paid
         while True:
             seen = yield from self._await_standstill(ticket, seen)
@@ -94,7 +95,7 @@ class CctalkHopper:
                 break
             if coins_since(ticket.mark.total, after.total) > ticket.coins:
                 yield from self._halt()
-        verdict = judge(ticket, seen, after, (yield from self._flags()), self._stopping)
+        verdict = judge(ticket, seen, after, (yield from self._flags()), accepted=accepted, stopped=self._stopping)
         yield from self._ask(Command.ENABLE_HOPPER, DISABLE)
         self._idle_total = after.total
         if not verdict.paid and not verdict.fault and not self._stopping:

@@ -55,8 +55,8 @@ def coins_since(before: int, total: int) -> int:
     return (total - before) % TOTAL_WRAP
 
 
-def judge(ticket: Ticket, seen: int, after: HopperMark, flags: Flags, stopped: bool) -> Verdict:
-    """Only the running total counts: the event counter and "last paid" can hide a reset or be stale."""
+def judge(ticket: Ticket, seen: int, after: HopperMark, flags: Flags, *, accepted: bool, stopped: bool) -> Verdict:
+    """Only the running total pays a debt. "Last paid" can be stale, so it may only cast doubt."""
     paid = coins_since(ticket.mark.total, after.total)
     was_reset = after.counter == 0  # or, on an Alberici, stopped by us
     if after.serial != ticket.mark.serial:
@@ -65,6 +65,8 @@ def judge(ticket: Ticket, seen: int, after: HopperMark, flags: Flags, stopped: b
         doubt = "The hopper's memory is damaged."
     elif not seen <= paid <= ticket.coins + MOST_STRAY or (was_reset and after.total < after.last_paid):
         doubt = "The hopper lost its running total."
+    elif after.last_paid > paid and (accepted or after.last_paid != ticket.mark.last_paid):
+        doubt = "The hopper says that it paid more than its running total shows."
     elif paid > ticket.coins:
         return Verdict(paid, Fault.HOPPER_RUNAWAY)
     elif flags & Flags.POWER_LOST or (was_reset and not stopped and 0 < paid < ticket.coins):

@@ -48,7 +48,7 @@ def test_expect_passes_on_the_right_value_and_fails_on_another(moes, step):
         ("pull twice", "takes nothing"),
         ("wait -1", "not a number from 0"),
         ("wait nan", "not a number from 0"),
-        ("wait 1e12", "to 86,400"),
+        ("wait 1e12", "to 604,800"),
         ("coin 999999999", "to 10,000"),
         ("choose hit", "no button is labelled"),
         ("enter 5", "no prompt is open"),

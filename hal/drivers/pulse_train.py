@@ -1,0 +1,76 @@
+"""Tells a coin's pulses from noise, by their lengths alone."""
+
+from collections import deque
+from math import inf
+
+from hal.settings import AcceptorSettings
+
+SPIKE_MS = 3.0  # a level that lasts less than this is noise on top of the level around it
+CHATTER_SPIKES, CHATTER_MS = 40, 500.0  # this many spikes in so short a time are a fault
+CHATTER_SCRAPS = 3  # so are this many pulses or gaps that are too long for noise and too short for a coin
+SHORTEST_PERIOD_MS = 35.0  # from one pulse's start to the next; mains hum is at 10 to 20
+
+
+class Spread:
+    def __init__(self) -> None:
+        self._least, self._most = inf, 0.0
+
+    def add(self, milliseconds: float) -> None:
+        self._least, self._most = min(self._least, milliseconds), max(self._most, milliseconds)
+
+    @property
+    def uneven(self) -> bool:
+        return self._most > 2 * self._least
+
+
+class Train:
+    def __init__(self, settings: AcceptorSettings, pulses: int = 0) -> None:
+        self._shortest, self._longest = settings.min_pulse_ms, settings.max_pulse_ms
+        self.good, self.overlong = pulses, 0
+        self.gap_ms = inf  # idle since the latest pulse, spikes included
+        self._pulse_ms = 0.0  # the latest pulse, which a dropout may yet prove unfinished
+        self._scraps, self._noisy = 0, False
+        self._widths, self._gaps = Spread(), Spread()
+        self._elapsed_ms = 0.0
+        self._spikes: deque[float] = deque(maxlen=CHATTER_SPIKES)
+
+    @property
+    def garbled(self) -> bool:
+        # An acceptor's pulses are all one width, so uneven ones with anything else amiss are not from a coin.
+        amiss = self._scraps or self._gaps.uneven
+        return self._noisy or self._scraps >= CHATTER_SCRAPS or bool(amiss and self._widths.uneven)
+
+    @property
+    def pulses(self) -> int:
+        """What the train is worth so far."""
+        return 0 if self.garbled else self.good + (self._shortest <= self._pulse_ms <= self._longest)
+
+    def add(self, active: bool, lasted_ms: float) -> None:
+        """Takes a level that has just ended."""
+        self._elapsed_ms += lasted_ms
+        if lasted_ms < SPIKE_MS:
+            self._spikes.append(self._elapsed_ms)
+            self._noisy |= len(self._spikes) == CHATTER_SPIKES and self._elapsed_ms - self._spikes[0] <= CHATTER_MS
+            active = self.gap_ms == 0
+        if not active:
+            self.gap_ms += lasted_ms
+            return
+        if self.gap_ms >= self._shortest:
+            if self._pulse_ms >= self._shortest:
+                self._gaps.add(self.gap_ms)
+                self._scraps += self._pulse_ms + self.gap_ms < SHORTEST_PERIOD_MS
+            self.close_pulse()
+        elif self.gap_ms:
+            self._scraps += 1
+            self._pulse_ms += self.gap_ms
+        self._pulse_ms, self.gap_ms = round(self._pulse_ms + lasted_ms, 3), 0.0
+
+    def close_pulse(self) -> None:
+        width, self._pulse_ms = self._pulse_ms, 0.0
+        if width > self._longest:
+            self.overlong += 1
+        elif width >= self._shortest:
+            self.good += 1
+            self._widths.add(width)
+        elif width:
+            self._scraps += 1
