@@ -1,5 +1,6 @@
 """The real cabinet's screen and loudspeaker."""
 
+import os
 import time
 from contextlib import closing
 
@@ -7,6 +8,7 @@ import pygame
 
 from firmware.controller.presenter import locked_view
 from firmware.controller.view import Page, View
+from firmware.ui.desktop import has_desktop
 from firmware.ui.display import open_cabinet_display
 from firmware.ui.screen import Screen
 from firmware.ui.sound import Speaker
@@ -17,6 +19,9 @@ NOTICE_SECONDS = 15.0
 
 class FullScreen:
     def __init__(self, size: tuple[int, int]) -> None:
+        if not has_desktop():
+            # SDL would choose desktop OpenGL, whose library OS Lite lacks, and draw black without a word.
+            os.environ.setdefault("SDL_RENDER_DRIVER", "opengles2")
         self._glass = open_cabinet_display(size)
         self._screen, self._speaker = Screen(size), Speaker()
         self.closed = False

@@ -33,8 +33,9 @@ EITHER_HOPPER = pytest.mark.parametrize("settings", [(), MOTOR], ids=["cctalk", 
 
 @pytest.fixture(autouse=True)
 def outside_systemd(monkeypatch):
-    for name in ("NOTIFY_SOCKET", "WATCHDOG_USEC"):
-        monkeypatch.delenv(name, raising=False)
+    for name in ("NOTIFY_SOCKET", "WATCHDOG_USEC", "SDL_RENDER_DRIVER"):
+        monkeypatch.setenv(name, "")  # so that whatever the test sets is undone
+        monkeypatch.delenv(name)
 
 
 @pytest.fixture
@@ -151,6 +152,13 @@ def test_it_draws_with_or_without_sound_until_the_window_is_closed(bench, dummy_
     bench.run(visit(), open_monitor=full_screen)
     assert stored(bench).visit.inserted == 100
     assert_harmless(bench.cabinet)
+
+
+@pytest.mark.screen
+def test_on_the_console_it_draws_with_the_graphics_library_that_the_installer_brings(dummy_screen, monkeypatch):
+    monkeypatch.setattr(run_monitor, "has_desktop", lambda: False)
+    full_screen((800, 480)).close()
+    assert os.environ["SDL_RENDER_DRIVER"] == "opengles2"
 
 
 @pytest.mark.screen
