@@ -13,7 +13,8 @@ def after_restore(state: bytes, backup_name: str) -> tuple[bytes, Journal]:
     """The coin devices' counters have moved on, and only the attendant knows whether the visitor was paid."""
     saved = msgspec.json.decode(state, type=Saved)
     saved.acceptor_mark, saved.pulses, saved.ticket = None, 0, None
-    # The count's tilt lets the attendant enter the coins that came out after the backup.
+    # This lets the attendant enter the coins that came out after the backup.
+    saved.payment.doubtful = bool(saved.payment.owed)
     raised = [Tilt.RESTORED.value, *([Fault.HOPPER_COUNT.value] if saved.payment.owed else [])]
     over = (*raised, Tilt.NEW_BOOKS, Tilt.BOOKS_DAMAGED, Tilt.WRITE_FAILED)
     saved.tilts = [*raised, *(code for code in saved.tilts if code not in over)]

@@ -222,7 +222,7 @@ def test_a_payout_open_in_the_backup_waits_for_the_attendant(moes, folder):
     assert (moes("wait 60").tray, moes.tilt) == (30, "books-restored")
     assert 0 < moes.owed < 30
     moes.cabinet.key.tap()
-    moes(f"wait 1; choose correct; enter {moes.owed}; choose resume; wait 10")
+    moes("wait 1; choose correct; enter 30; choose resume; wait 10")
     assert (moes.tray, moes.owed, moes.tilt, moes.meters.total(Count.COINS_OUT)) == (30, 0, None, 30)
 
 
