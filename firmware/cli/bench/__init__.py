@@ -38,7 +38,8 @@ def bench(
 
     measures = [drawing.frames, drawing.inputs, processes.start]
     if slow:
-        measures += [processes.attract, books.large_books, books.memory]
+        # Memory comes first: what the others leave free on the heap could hide its growth.
+        measures = [books.memory, *measures, processes.attract, books.large_books]
     figures: dict[str, object] = {"size": size}
     # Not the system's temporary folder: that may be in memory, where a commit costs nothing.
     with _scratch(data or cache_folder()) as folder:
