@@ -15,13 +15,12 @@ import time
 from statistics import median
 
 LAB = [sys.executable, "-c", "from firmware.cli.main import main; main()", "lab"]
-OTHER_GAMES = (
-    "--rule cut_card=0",
-    "--variant spanish-21",
-    "--betting martingale --bankroll 1000",
-    "--strategy hi-lo --betting ramp",
-    "--strategy basic " * 7,
-)
+OTHER_GAMES = {
+    "a shuffle every round": "--rule cut_card=0",
+    "martingale with a bankroll": "--betting martingale --bankroll 1000",
+    "hi-lo with a ramp": "--strategy hi-lo --betting ramp",
+    "seven seats": "--strategy basic " * 7,
+}
 
 
 def whole_command(options):
@@ -61,7 +60,7 @@ def main():
         ("first solve", "solve"),
         ("first run, which compiles", "run --rounds 1000000"),
         ("second run", "run --rounds 1000000"),
-        ("500 times the rounds", "run --rounds 500000000"),
+        ("200 times the rounds", "run --rounds 200000000"),
     ):
         _, seconds, peak = whole_command(options)
         print(f"{label}: {seconds:.2f} s in all, {peak:.0f} MiB")
@@ -75,8 +74,8 @@ def main():
     print(f"two cores: {spread(two)}, {median(two) / median(one):.2f} times one core")
     if peer:
         print(f"peer: {spread(peer)}; one core is {median(one) / median(peer):.2f} times the peer")
-    for options in OTHER_GAMES:
-        print(f"{options.strip()}: {our_speed(options, rounds=2 * 10**7):.1f} M rounds/s")
+    for label, options in OTHER_GAMES.items():
+        print(f"{label}: {our_speed(options, rounds=2 * 10**7):.1f} M rounds/s")
 
 
 if __name__ == "__main__":
