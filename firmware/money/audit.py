@@ -10,7 +10,7 @@ import msgspec
 
 from firmware.errors import MoesError
 from firmware.money.books import Head, connect, read_head
-from firmware.money.folder import BooksError, Folder
+from firmware.money.folder import Folder
 from firmware.money.ledger import Count, Meters, Movement
 
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_IOERR_READ", "SQLITE_IOERR_SHORT_READ")
@@ -91,11 +91,6 @@ def audit(books: Snapshot) -> None:
     for what, found, metered in checks:
         if (found or 0) != metered:
             raise books.folder.damaged(f"do not add up (the {what} come to {found or 0}, the meter to {metered})")
-
-
-def complaint(error: BooksError, folder: Folder) -> str:
-    """What is wrong, without the name of the folder or the cure: 'are damaged (...)'."""
-    return str(error).removeprefix(f"The books in {folder.path} ").partition(", so the cabinet is locked")[0]
 
 
 def _unreadable(path: Path, why: str | None) -> MoesError:

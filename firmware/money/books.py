@@ -44,10 +44,8 @@ def read_head(database: sqlite3.Connection, folder: Folder) -> Head:
         if database.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
             raise folder.damaged("are empty or have been overwritten")
         if (version := schema.version_of(database)) > len(schema.MIGRATIONS):
-            raise BooksError(
-                f"The books in {folder.path} are from a newer version of Moe's (format {version}; this one reads "
-                f"up to {len(schema.MIGRATIONS)}), so the cabinet is locked. Install the newer version again."
-            )
+            what = f"are from a newer version of Moe's (format {version}; this one reads {len(schema.MIGRATIONS)})"
+            raise BooksError(folder.path, what, "Install the newer version again.")
         row = database.execute("SELECT kind, commits, CAST(body AS BLOB), crc FROM state").fetchone()
     except sqlite3.Error as error:
         raise folder.damaged(f"are damaged ({error})") from None
@@ -172,10 +170,8 @@ class Books:
             schema.migrate(database)
             self._opened_as = self._identity()
         except (sqlite3.Error, OSError) as error:
-            raise BooksError(
-                f"Cannot open the books in {folder.path}: {error}. Check that the disk has room and is not "
-                "read-only, and that this user owns the folder."
-            ) from None
+            cure = "Check that the disk has room and is not read-only, and that this user owns the folder."
+            raise BooksError(folder.path, f"cannot be opened ({error})", cure) from None
 
 
 def _check_kind(folder: Folder, stored: Kind, wanted: Kind) -> None:

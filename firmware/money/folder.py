@@ -11,6 +11,10 @@ from firmware.errors import MoesError
 class BooksError(MoesError):
     """The books cannot be trusted, so the cabinet must stay locked."""
 
+    def __init__(self, folder: Path, what: str, cure: str) -> None:
+        super().__init__(f"The books in {folder} {what}, so the cabinet is locked. {cure}")
+        self.what = what
+
 
 class Folder:
     def __init__(self, path: Path) -> None:
@@ -60,10 +64,8 @@ class Folder:
             os.close(descriptor)
 
     def damaged(self, what: str) -> BooksError:
-        return BooksError(
-            f"The books in {self.path} {what}, so the cabinet is locked. Put a backup in their place with "
-            f"`moes restore --data {self.path}`. To start afresh instead, move that whole folder away."
-        )
+        restore = f"Put a backup in their place with `moes restore --data {self.path}` (on the Pi, with sudo)."
+        return BooksError(self.path, what, f"{restore} To start afresh instead, move that whole folder away.")
 
 
 def sync_path(path: Path) -> None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec import DecodeError
 
 from firmware.errors import MoesError
-from firmware.money.audit import audit, complaint, read_file
+from firmware.money.audit import audit, read_file
 from firmware.money.backups import Shelf, hand_to_owner, write_copy
 from firmware.money.books import Books, Kind, WriteError
 from firmware.money.folder import BooksError, Folder, sync_path
@@ -85,7 +85,7 @@ def _fetch(backup: Path, kind: Kind | None, workshop: Folder) -> tuple[Path, Kin
             write_copy(books, workshop.books)
             return backup, books.head.kind, books.meters.total(Count.ROUNDS)
     except BooksError as error:
-        raise _UnfitError(f"The books in {backup} {complaint(error, workshop)}. Choose another backup.") from None
+        raise _UnfitError(f"The books in {backup} {error.what}. Choose another backup.") from None
 
 
 def _fetch_newest(shelf: Shelf, kind: Kind | None, workshop: Folder) -> tuple[Path, Kind, int]:

@@ -131,10 +131,11 @@ def _days(books: Snapshot) -> list[Day]:
     """In the order that they were first seen, which no clock can upset."""
     days: dict[str, Day] = {}
     query = f"""
-        SELECT at / {_QUARTER}, total(cents) FILTER (WHERE source = ?), total(cents) FILTER (WHERE target IN (?, ?))
+        SELECT at / {_QUARTER}, total(cents) FILTER (WHERE source = :slot),
+            total(cents) FILTER (WHERE target IN (:tray, :hand)) - total(cents) FILTER (WHERE source = :tray)
         FROM entries GROUP BY 1 ORDER BY min(seq)
     """
-    accounts = [each.value for each in (Account.ACCEPTOR, Account.HOPPER, Account.ATTENDANT)]
+    accounts = {"slot": Account.ACCEPTOR.value, "tray": Account.HOPPER.value, "hand": Account.ATTENDANT.value}
     for quarter, money_in, money_out in books.database.execute(query, accounts):
         day = days.setdefault(_day(quarter), Day(_day(quarter)))
         day.money_in += int(money_in)

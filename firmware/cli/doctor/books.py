@@ -12,7 +12,7 @@ from firmware.config.schema import BooksSettings
 from firmware.controller.saved import Saved
 from firmware.controller.tilts import MEANINGS
 from firmware.errors import MoesError
-from firmware.money.audit import audit, complaint, read_books, read_file
+from firmware.money.audit import audit, read_books, read_file
 from firmware.money.backups import Shelf
 from firmware.money.folder import BooksError, Folder
 from firmware.money.ledger import Count
@@ -71,7 +71,7 @@ def _backups(shelf: Shelf) -> Finding:
         with read_file(newest, shelf.folder) as books:
             audit(books)
     except MoesError as error:
-        what = f"The books in {newest} {complaint(error, shelf.folder)}." if isinstance(error, BooksError) else error
+        what = f"The books in {newest} {error.what}." if isinstance(error, BooksError) else error
         return Finding("Backups", "problem", f"{what} Run 'sudo moes backup' for a good one.")
     good = f"{plural(len(backups), 'backup')}; the newest is good: {newest}."
     if newest.stat().st_dev == shelf.folder.path.stat().st_dev:

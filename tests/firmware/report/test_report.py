@@ -178,3 +178,10 @@ def test_missing_books_are_not_made(tmp_path):
     done = run_moes("report", "--data", tmp_path / "typo")
     assert (done.returncode, "no books" in done.stderr) == (1, True)
     assert not (tmp_path / "typo").exists()
+
+
+def test_a_coin_that_was_counted_out_but_never_left_is_not_paid_out_twice(cabinet):
+    moes = cabinet("hopper.driver=motor", "sim.hopper_model=cube")("coin 10; fault jam 3; choose leave; attend")
+    done = run_moes("report", "--json", "--data", moes.stage.loop.books.folder.path)
+    assert (moes.meters.total(Count.COINS_SHORT), moes.tray) == (1, 10)
+    assert sum(day["money_out"] for day in json.loads(done.stdout)["days"]) == 1000
