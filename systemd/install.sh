@@ -12,7 +12,8 @@ BOOKS=/var/lib/moes
 BOOT=/boot/firmware/config.txt
 BEGIN="# Moe's begins. Its installer rewrites this block."
 END="# Moe's ends."
-PACKAGES=(python3 python3-venv python3-lgpio alsa-utils libdrm2 libgbm1 libegl1 libgles2 libgl1-mesa-dri)
+PACKAGES=(python3 python3-venv python3-lgpio alsa-utils libdrm2 libgbm1 libegl1 libgles2 libgl1-mesa-dri
+    fontconfig fonts-noto-core fonts-noto-cjk)
 DEVICE_GROUPS=(video render input audio gpio spi dialout)
 declare -A FILES=(
     [moes.service]=/etc/systemd/system/moes.service

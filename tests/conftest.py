@@ -3,6 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
+import firmware.lab  # noqa: F401  It limits NumPy's threads, which it can only do before NumPy loads.
 from tests.support.visitor import NoLab, Visitor
 
 

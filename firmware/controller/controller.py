@@ -122,6 +122,7 @@ class Controller:
     def _resume(self) -> None:
         context, saved = self.context, self.context.saved
         context.ledger.note("start", "", "The cabinet started.")
+        saved.payment.fruitless = 0  # a dispense that a restart cut short is not the hopper's fault
         if saved.payment.owed or (saved.ticket and not saved.ticket_is_test):
             context.screen = states.PAYING
         elif saved.visit != Visit():
@@ -153,6 +154,8 @@ class Controller:
             row, sound = self.machine.lever(context), Sound.LEVER
         if reason := row.refusal(context) if row else self._nothing_there:
             context.notice, context.entered_at = reason, context.now
+            if context.state == states.ATTRACT:
+                context.leaf = 0  # a slide's jackpot beside a refused pull could pass for a win
             context.sound(Sound.REFUSAL)
         elif row:
             context.sound(sound)

@@ -167,6 +167,7 @@ class Books:
                 check_pages(database, folder)
             database.execute("PRAGMA journal_mode = WAL")
             database.execute("PRAGMA synchronous = FULL")
+            database.execute("PRAGMA cache_size = -256")  # KiB: play only ever touches the newest pages
             schema.migrate(database)
             self._opened_as = self._identity()
         except (sqlite3.Error, OSError) as error:

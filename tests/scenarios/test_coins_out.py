@@ -72,6 +72,15 @@ def test_a_hopper_that_never_takes_the_order_is_tried_a_bounded_number_of_times(
     assert winner("attend").tray == 30
 
 
+def test_restarts_that_keep_cutting_a_dispense_short_are_not_held_against_the_hopper(winner):
+    winner.cabinet.buttons[3].tap()
+    for tickets in range(1, 9):
+        while winner.stage.context.saved.tickets < tickets and not winner.stage.context.saved.tilts:
+            winner.stage.run_for(0.01)
+        winner.stage.crash()
+    assert (winner("wait 20").tray, winner.tilt) == (30, None)
+
+
 def test_the_same_payout_event_twice_is_paid_once(winner):
     start_paying(winner)
     ticket = winner.stage.context.saved.ticket

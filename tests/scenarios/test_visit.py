@@ -149,6 +149,10 @@ def test_attract_mode_goes_round_the_games(moes):
     assert titles == ["Slots", "TwoZi to TenZi", "Blackjack", "Welcome to Moe's"]
 
 
+def test_a_refused_pull_in_attract_mode_shows_how_to_start_and_no_jackpot(moes):
+    assert moes("wait 8; pull").stage.view.page.title == "Welcome to Moe's"
+
+
 def test_mashing_during_a_spin_neither_queues_nor_doubles(moes):
     moes.fund()("rig reels 1 1 1")
     moes.cabinet.lever.tap()

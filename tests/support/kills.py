@@ -4,6 +4,7 @@ Run as a module, this is the process that gets killed: `moes run`'s own loop, wi
 """
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -119,6 +120,9 @@ def be_killed(folder, visitor):
             if view.state == "tilt" and "new-books" in view.page.lines[-1]:
                 panel.key.tap()
                 panel.clock.call_later(0.1, panel.buttons[0].tap)
+            elif view.state == "tilt" and not view.page.lines[-1].endswith("-link"):
+                print(*view.page.lines, file=sys.stderr)
+                os._exit(1)
             elif visitor == "leave":
                 if view.state == "goodbye" and time.monotonic() - began > 2:
                     cabinet.stop()

@@ -6,7 +6,7 @@ from itertools import cycle
 
 from hal.drivers.cctalk.bus import Bus
 from hal.drivers.cctalk.frames import ACK, Command
-from hal.drivers.cctalk.hopper_verdict import MOST_STRAY, Flags, coins_since, judge
+from hal.drivers.cctalk.hopper_verdict import MOST_STRAY, Flags, Verdict, coins_since, judge
 from hal.drivers.cctalk.link import Link
 from hal.drivers.clock import Clock, Task, start_task
 from hal.events import CoinsOut, Doubt, Fault, FaultChanged, HopperMark, HopperReady, StrayCoins
@@ -23,7 +23,7 @@ class CctalkHopper:
     def __init__(self, settings: HopperSettings, bus: Bus, clock: Clock, emit: Emit) -> None:
         self._settings, self._bus, self._clock, self._emit = settings, bus, clock, emit
         self._link = Link(Fault.HOPPER_LINK, clock, emit)
-        self._jobs: deque[Task[None]] = deque()
+        self._jobs: deque[Task[object]] = deque()
         self._forms = cycle(("zeros", "serial") if settings.form == "auto" else (settings.form,))
         self._form = next(self._forms)
         self._last_ticket = 0
@@ -81,9 +81,11 @@ class CctalkHopper:
         reply, order = None, prefix + bytes([ticket.coins])
         if not self._stopping:
             reply = yield from self._bus.exchange(self._settings.address, Command.DISPENSE, order)
-        yield from self._follow(ticket, accepted=reply is not None and reply.header == ACK)
+        verdict = yield from self._follow(ticket, accepted=reply is not None and reply.header == ACK)
+        if not verdict.paid and not verdict.fault and not self._stopping:
+            self._form = next(self._forms)
 
-    def _follow(self, ticket: Ticket, accepted: bool = False) -> Task[None]:
+    def _follow(self, ticket: Ticket, accepted: bool = False) -> Task[Verdict]:
         seen = ticket.paid
         while True:
             seen = yield from self._await_standstill(ticket, seen)
@@ -98,11 +100,10 @@ class CctalkHopper:
         verdict = judge(ticket, seen, after, (yield from self._flags()), accepted=accepted, stopped=self._stopping)
         yield from self._ask(Command.ENABLE_HOPPER, DISABLE)
         self._idle_total = after.total
-        if not verdict.paid and not verdict.fault and not self._stopping:
-            self._form = next(self._forms)
         if verdict.doubt:
             self._emit(Doubt("hopper", verdict.doubtful_coins, verdict.doubt))
         self._emit(CoinsOut(ticket.number, verdict.paid, True, verdict.fault))
+        return verdict
 
     def _await_standstill(self, ticket: Ticket, seen: int) -> Task[int]:
         last_coin, hung = self._clock.now(), False
