@@ -1,6 +1,6 @@
 """Composes each frame, and repaints only where it differs from the last."""
 
-from pygame import SRCALPHA, Rect, Surface
+from pygame import SRCALPHA, Rect
 
 from firmware.controller import states
 from firmware.controller.view import View
@@ -12,7 +12,6 @@ from firmware.ui.screen.sheet import Sheet, Sprite, Writing
 from firmware.ui.screen.warm_up import warm_up
 
 LONGEST_REST = 1.0
-KEPT_PATCHES, KEPT_SHARE = 16, 0.25
 
 
 class Screen:
@@ -25,7 +24,6 @@ class Screen:
         self._canvas: Canvas | None = None
         self._chores = warm_up(size)
         self._warm = False
-        self._kept: dict[object, Surface] = {}
 
     def draw(self, view: View, now: float, *, settled: bool = False) -> list[Rect]:
         """Returns the areas that changed. `settled` finishes counting and fading at once, for a picture."""
@@ -74,23 +72,9 @@ class Screen:
                 if areas[index].contains(patch) and not sprites[index][0].get_flags() & SRCALPHA:
                     layers.clear()  # it hides everything behind it
                 layers.append(sprites[index])
-            self._repaint(patch, layers)
-        return patches
-
-    def _repaint(self, patch: Rect, layers: list[Sprite]) -> None:
-        """Small patches are kept ready: the keys go dark and light up again in every round."""
-        key = tuple(patch), tuple(layers)
-        self._scenery.set_clip(patch)
-        if kept := self._kept.pop(key, None):
-            self._scenery.blit(kept, patch)
-        else:
+            self._scenery.set_clip(patch)
             self._scenery.blits(layers, False)
-            if patch.w * patch.h > KEPT_SHARE * self.surface.get_width() * self.surface.get_height():
-                return
-            kept = self._scenery.subsurface(patch).copy()
-        self._kept[key] = kept
-        if len(self._kept) > KEPT_PATCHES:
-            del self._kept[next(iter(self._kept))]
+        return patches
 
 
 def _sprites(sheets: list[Sheet]) -> list[Sprite]:
