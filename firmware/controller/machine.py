@@ -48,6 +48,10 @@ class Table:
     rows: tuple[Transition, ...] = ()
 
 
+def turn_leaf(context: "Context", leaves: int = 1) -> None:
+    context.leaf = max(0, context.leaf + leaves)
+
+
 def _turn_page(context: "Context") -> None:
     context.key_page += 1
 

@@ -52,7 +52,7 @@ def present(context: Context, machine: Machine, frozen_keys: tuple[Key | None, .
 
 def locked_view(page: Page, balances: Balances | None = None) -> View:
     """For when the books cannot be written or read, so that nothing new may be shown."""
-    return View(states.TILT, Mood.TILT, page, NO_KEYS, None, balances or Balances(None, 0, 0))
+    return View(states.TILT, Mood.TILT, page, NO_KEYS, None, balances or Balances(None, 0, 0, known=False))
 
 
 def _mood(context: Context) -> Mood:

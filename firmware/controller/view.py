@@ -27,6 +27,7 @@ class Balances(Struct, frozen=True):
     game: int
     leave_coins: int  # what Leave would pay now
     has_bankk: bool = True
+    known: bool = True  # false while the books cannot be read
 
 
 class Motion(Struct, frozen=True):

@@ -8,7 +8,7 @@ from firmware.controller import visit_pages
 from firmware.controller.context import Context
 from firmware.controller.game import Game, Setting
 from firmware.controller.leave import LEAVE_LABEL, leave
-from firmware.controller.machine import ANY_FREE, Table, Transition
+from firmware.controller.machine import ANY_FREE, Table, Transition, turn_leaf
 from firmware.controller.questions import CENT_STEPS, Answer, Number
 from firmware.controller.refusals import refuse_if_broke, refuse_play, refuse_transfer
 from firmware.controller.states import (
@@ -57,10 +57,6 @@ def _ask_transfer(context: Context) -> None:
         too_high=f"{held}, no more. Ask for less.",
     )
     context.ask(question, min(2000, context.bankk), transfer)
-
-
-def _next_leaf(context: Context) -> None:
-    context.leaf += 1
 
 
 def _all_paid(context: Context) -> bool:
@@ -130,9 +126,9 @@ def visit_table(games: Iterable[Game[Any]]) -> Table:
             Transition((*WITH_MAIN_MENU, GAMES), "leave", LEFT, leave, LEAVE_LABEL, 4),
             Transition(WITH_MAIN_MENU, "games", (GAMES,), label="Games", button=5, refusal=refuse_if_broke),
             Transition(not_help, "help", (HELP,), label="Help", button=6, refusal=refuse_if_broke),
-            Transition((HELP,), "help", (), _next_leaf, "More help", 6),
+            Transition((HELP,), "help", (), turn_leaf, "More help", 6),
             Transition((GAMES,), "back", (MENU,), label="Back", button=6),
-            Transition((ATTRACT,), "next slide", (), _next_leaf, after=SLIDE_SECONDS),
+            Transition((ATTRACT,), "next slide", (), turn_leaf, after=SLIDE_SECONDS),
             Transition((PAYING,), "all paid", (GOODBYE,), after=0, offered=_all_paid),
             Transition((GOODBYE,), "time passes", (ATTRACT, MENU),
                        lambda c: MENU if c.visit.inserted else ATTRACT, after=GOODBYE_SECONDS),

@@ -16,7 +16,7 @@ from functools import partial
 from itertools import accumulate, groupby
 from pathlib import Path
 
-from firmware.cli.run_cabinet import RealCabinet, RealTime
+from firmware.cli.run.cabinet import RealCabinet, RealTime
 from firmware.config.load import load_config
 from firmware.money.books import connect
 from hal.drivers.cctalk.port import open_port

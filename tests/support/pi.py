@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
-from firmware.cli.run_cabinet import RealCabinet
+from firmware.cli.run.cabinet import RealCabinet
 from firmware.config.load import load_config
 from hal.drivers import pi
 from hal.drivers.clock import start_task

@@ -4,7 +4,7 @@ from functools import partial
 
 from firmware.controller import view
 from firmware.controller.context import Bench, Context
-from firmware.controller.machine import Table, Transition
+from firmware.controller.machine import Table, Transition, turn_leaf
 from firmware.controller.scenes import LedTest, Payout
 from firmware.controller.states import COIN_TEST, HOPPER_TEST, SERVICE, SWITCH_TEST
 from firmware.controller.view import BUTTONS, Page
@@ -24,10 +24,6 @@ _TESTS_PAGE = Page("Tests", ("Tests never move the game meters.", "Coins that yo
 
 def _clear_bench(context: Context) -> None:
     context.bench = Bench()
-
-
-def _next_leaf(context: Context) -> None:
-    context.leaf += 1
 
 
 def _count_press(name: str, context: Context) -> None:
@@ -126,8 +122,8 @@ TABLE = Table(
         Transition((SWITCH_TEST,), "time passes", (TESTS,), after=SWITCH_TEST_SECONDS),
         *(Transition((LAMP_TEST,), "back", (TESTS,), label=f"Lamp {n}", button=n,
                      refusal=partial(_refuse_dark_lamp, n)) for n in _NUMBERS),
-        Transition((LAMP_TEST,), "next lamp", (), _next_leaf, after=LAMP_SECONDS),
-        Transition((LED_TEST,), "next", (), _next_leaf, "Next pattern", 1),
+        Transition((LAMP_TEST,), "next lamp", (), turn_leaf, after=LAMP_SECONDS),
+        Transition((LED_TEST,), "next", (), turn_leaf, "Next pattern", 1),
         Transition((HOPPER_TEST,), "pay-1", (), partial(_test_pay, 1), "Pay 1 coin", 1, refusal=_refuse_test_pay),
         Transition((HOPPER_TEST,), "pay-10", (), partial(_test_pay, 10), "Pay 10 coins", 2,
                    refusal=_refuse_test_pay),

@@ -5,7 +5,7 @@ from functools import partial
 
 from firmware.controller import view
 from firmware.controller.context import Context
-from firmware.controller.machine import Table, Transition
+from firmware.controller.machine import Table, Transition, turn_leaf
 from firmware.controller.states import SERVICE
 from firmware.controller.view import Page
 from firmware.money.ledger import Count, Movement
@@ -87,10 +87,6 @@ def _log_page(context: Context) -> Page:
     return Page("Tilt log", tuple(lines) or ("Nothing has gone wrong yet.",))
 
 
-def _turn(leaves: int, context: Context) -> None:
-    context.leaf = max(0, context.leaf + leaves)
-
-
 def _refuse_older_round(rounds: int, context: Context) -> str:
     exists = context.leaf + rounds < context.saved.meters.total(Count.ROUNDS)
     return "" if exists else "The books go back no further."
@@ -106,15 +102,15 @@ _NEW_PERIOD_PAGE = Page("Start a new period?", ("The period meters go back to ze
 TABLE = Table(
     {METERS: _meters_page, NEW_PERIOD: lambda _: _NEW_PERIOD_PAGE, RECALL: _recall_page, LOG: _log_page},
     (
-        Transition((METERS,), "next", (), partial(_turn, 1), "Next page", 1),
+        Transition((METERS,), "next", (), turn_leaf, "Next page", 1),
         Transition((METERS,), "reset", (NEW_PERIOD,), label="New period", button=3),
         Transition((NEW_PERIOD,), "ok", (METERS,), _start_period, "Reset the period", 5),
         Transition((NEW_PERIOD,), "back", (METERS,), label="Back", button=6),
-        Transition((RECALL,), "older", (), partial(_turn, 1), "Older", 1, refusal=partial(_refuse_older_round, 1)),
-        Transition((RECALL,), "much-older", (), partial(_turn, 10), "10 older", 3,
+        Transition((RECALL,), "older", (), turn_leaf, "Older", 1, refusal=partial(_refuse_older_round, 1)),
+        Transition((RECALL,), "much-older", (), partial(turn_leaf, leaves=10), "10 older", 3,
                    refusal=partial(_refuse_older_round, 10)),
-        Transition((LOG,), "older", (), partial(_turn, 1), "Older", 1, refusal=_refuse_older_log),
-        Transition((RECALL, LOG), "newer", (), partial(_turn, -1), "Newer", 2,
+        Transition((LOG,), "older", (), turn_leaf, "Older", 1, refusal=_refuse_older_log),
+        Transition((RECALL, LOG), "newer", (), partial(turn_leaf, leaves=-1), "Newer", 2,
                    refusal=lambda c: "" if c.leaf else "This is the latest."),
         Transition((RECALL,), "log", (LOG,), label="Tilt log", button=5),
         Transition((LOG,), "rounds", (RECALL,), label="Rounds", button=5),

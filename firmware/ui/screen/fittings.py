@@ -35,6 +35,7 @@ from firmware.ui.screen.sheet import Sheet
 from firmware.ui.screen.typefaces import SCRIPT
 
 COUNT_UP_SECONDS = 0.7
+_UNKNOWN = "– – –"
 _TITLE_COLOURS = {Mood.ATTRACT: CYAN, Mood.VISIT: PINK, Mood.TILT: RED, Mood.SERVICE: AMBER}
 _BANKK, _GAME, _LEAVE, _LEVER = layout.columns(layout.METERS, 4, gap=12)
 
@@ -57,10 +58,10 @@ def draw(canvas: Canvas) -> None:
     if balances.has_bankk:
         _balance(canvas, _Meter("BANKK®", 78, _BANKK.left, _BANKK.right), balances.bankk)
     game_left = _GAME.left if balances.has_bankk else _BANKK.left
-    _balance(canvas, _Meter("GAME", 58, game_left, _GAME.right, GOLD), balances.game)
+    _balance(canvas, _Meter("GAME", 58, game_left, _GAME.right, GOLD), balances.game if balances.known else None)
     leave = _Meter("LEAVE PAYS", 58, _LEAVE.left, _LEAVE.right)
     canvas.scenery(_casing, leave)
-    canvas.scenery(_reading, leave, plural(balances.leave_coins, "coin"))
+    canvas.scenery(_reading, leave, plural(balances.leave_coins, "coin") if balances.known else _UNKNOWN)
 
 
 def caption(sheet: Sheet, lines: tuple[str, ...], narrow: bool) -> None:
@@ -89,7 +90,7 @@ def _notice(sheet: Sheet, notice: str, raised: int) -> None:
 def _balance(canvas: Canvas, meter: _Meter, cents: int | None) -> None:
     canvas.scenery(_casing, meter)
     if cents is None:
-        canvas.scenery(_reading, meter, "– – –")
+        canvas.scenery(_reading, meter, _UNKNOWN)
     elif (counted := round(canvas.rise(meter.name, cents, COUNT_UP_SECONDS, first=0))) == cents:
         canvas.scenery(_reading, meter, dollars(cents))
     else:

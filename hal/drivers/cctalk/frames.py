@@ -18,7 +18,6 @@ class Command(IntEnum):
     DISPENSE = 167
     TOTAL_PAID = 168
     EMERGENCY_STOP = 172
-    LEVEL = 217
     MASTER_ACCEPT = 228
     COIN_EVENTS = 229
     ACCEPT_CHANNELS = 231

@@ -11,9 +11,10 @@ import msgspec
 import pygame
 import pytest
 
-from firmware.cli import run, run_monitor
-from firmware.cli.run_cabinet import RealTime, full_screen
-from firmware.cli.run_notify import Systemd
+from firmware.cli import run
+from firmware.cli.run import monitor as run_monitor
+from firmware.cli.run.cabinet import RealTime, full_screen
+from firmware.cli.run.notify import Systemd
 from firmware.config.load import load_config
 from firmware.controller.restored import after_restore
 from firmware.controller.saved import Saved

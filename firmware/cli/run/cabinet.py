@@ -11,8 +11,8 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
-from firmware.cli.run_notify import Systemd
-from firmware.cli.run_wiring import remember_wiring
+from firmware.cli.run.notify import Systemd
+from firmware.cli.run.wiring import remember_wiring
 from firmware.config.schema import Config
 from firmware.controller.advisor import Advisor
 from firmware.controller.chance import Chance
@@ -81,7 +81,7 @@ class RealTime(DeviceThread):
 
 
 def full_screen(size: tuple[int, int]) -> Monitor:
-    from firmware.cli.run_monitor import FullScreen
+    from firmware.cli.run.monitor import FullScreen
 
     return FullScreen(size)
 
