@@ -87,7 +87,9 @@ def judge(folder, devices, shown, totals):
         nets = [net for (net,) in books.execute("SELECT net FROM rounds ORDER BY number")]
         moves = books.execute("SELECT cents * ((target = 'game') - (source = 'game')) FROM entries ORDER BY seq")
         balances = list(accumulate((cents for (cents,) in moves), initial=0))
-    assert 100 * devices.coins_taken + sum(nets) == 100 * devices.bowl.tray, "a coin was lost, or paid twice"
+        doubts = books.execute("SELECT coins, text FROM log WHERE kind = 'doubt'").fetchall()
+    due = devices.coins_taken + sum(nets) / 100
+    assert devices.bowl.tray == due, f"{due} coins were due and {devices.bowl.tray} were paid. Doubts: {doubts}"
     on_screen = [balance for balance, _ in groupby(game for game, _ in shown if game is not None)]
     assert is_subsequence(on_screen, balances), "a balance was shown that the books never held"
     outcomes = [net for (net, _), _ in groupby(outcome for _, outcome in shown if outcome)]
@@ -124,13 +126,13 @@ def be_killed(folder, visitor):
                 print(*view.page.lines, file=sys.stderr)
                 os._exit(1)
             elif visitor == "leave":
-                if view.state == "goodbye" and time.monotonic() - began > 2:
+                if view.state == "goodbye" and not view.balances.game and time.monotonic() - began > 2:
                     cabinet.stop()
                 elif "leave" in view.options:
                     panel.buttons[3].tap()
-            elif view.motion or ("play" in view.options and rng.random() < 0.6):
+            elif view.motion or ("play" in view.options and rng.random() < 0.4):
                 panel.lever.tap()
-            elif view.balances.game:
+            elif view.balances.game >= 400:
                 panel.buttons[3].tap()
 
     wires = Wires(panel.header, partial(open_port, str(folder / "adapter")), lambda: True)

@@ -4,6 +4,7 @@ Everything is done through script steps, so that a failure can print the script 
 """
 
 import random
+import re
 import tempfile
 from collections import Counter
 from contextlib import contextmanager
@@ -81,8 +82,8 @@ class Judge:
             return
         promise(self.moes.meters.total(Count.COINS_IN) <= self.cabinet.coins_taken, "a coin was credited twice")
         if self.stage.config.hopper.driver == "motor":
-            miscount, doubts = self.stage.uncounted_coins, self._doubtful("hopper")
-            promise(abs(miscount) - abs(self.miscount) <= doubts - self.doubts, "a miscount was not flagged")
+            miscount, doubts = self.stage.uncounted_coins + self._corrected(), self._doubtful("hopper")
+            promise(abs(miscount - self.miscount) <= doubts - self.doubts, "a miscount was not flagged")
             self.miscount, self.doubts = miscount, doubts
         else:
             self._check_the_tray()
@@ -121,6 +122,11 @@ class Judge:
         cents = COIN * self.shown[Count.COINS_IN] + gifts + net - context.balance - context.visit.wagered
         promise(cents % COIN == 0, "the books are out by part of a coin")
         return int(cents) // COIN
+
+    def _corrected(self):
+        """What attendants added to the count. It is the hopper's own count that is on trial."""
+        texts = self.moes.query("SELECT text FROM log WHERE code = 'correction'")
+        return sum(int(found) - int(counted) for found, counted in (re.findall(r"\d+", text) for (text,) in texts))
 
     def _doubtful(self, device):
         return self.moes.query(f"SELECT TOTAL(coins) FROM log WHERE kind = 'doubt' AND code = '{device}'")[0][0]
