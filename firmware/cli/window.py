@@ -3,8 +3,10 @@
 import firmware.ui.lean_pygame  # noqa: F401
 
 # isort: split
+import signal
 import time
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pygame
@@ -100,13 +102,23 @@ class Window:
 
 def play_in_window(stage: Stage) -> None:
     """Runs until the window is closed, with virtual time following the wall clock."""
-    with suppress(KeyboardInterrupt), closing(Window(stage)) as window:
+    with suppress(KeyboardInterrupt), closing(Window(stage)) as window, _ctrl_c_quits(window.controls):
         last = time.monotonic()
         while not window.controls.quit:
             now = time.monotonic()
             window.frame(min(now - last, _LONGEST_STEP))
             last = now
             time.sleep(max(0.0, now + FRAME - time.monotonic()))
+
+
+@contextmanager
+def _ctrl_c_quits(controls: Controls) -> Iterator[None]:
+    """Between frames, not wherever a KeyboardInterrupt would land: in a commit, or in a callback that swallows it."""
+    before = signal.signal(signal.SIGINT, lambda *_: setattr(controls, "quit", True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def save_shot(stage: Stage, path: Path) -> None:

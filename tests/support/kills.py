@@ -88,7 +88,10 @@ def judge(folder, devices, shown, totals):
         moves = books.execute("SELECT cents * ((target = 'game') - (source = 'game')) FROM entries ORDER BY seq")
         balances = list(accumulate((cents for (cents,) in moves), initial=0))
         doubts = books.execute("SELECT coins, text FROM log WHERE kind = 'doubt'").fetchall()
-    due = devices.coins_taken + sum(nets) / 100
+    # The acceptor remembers five coins. More than that between two commits are lost unshown, and must be flagged.
+    overflowed = sum(coins for coins, text in doubts if "pushed out" in text)
+    totals["coins pushed out of the acceptor's buffer, flagged"] = overflowed
+    due = devices.coins_taken - overflowed + sum(nets) / 100
     assert devices.bowl.tray == due, f"{due} coins were due and {devices.bowl.tray} were paid. Doubts: {doubts}"
     on_screen = [balance for balance, _ in groupby(game for game, _ in shown if game is not None)]
     assert is_subsequence(on_screen, balances), "a balance was shown that the books never held"
