@@ -14,7 +14,11 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         totals = kill_repeatedly(Path(folder), options.kills, options.seed)
-    print("Every coin is accounted for.", *(f"  {count:>6,} {what}" for what, count in totals.items()), sep="\n")
+    print(
+        "Every coin was credited and paid once, or flagged.",
+        *(f"  {count:>6,} {what}" for what, count in totals.items()),
+        sep="\n",
+    )
 
 
 if __name__ == "__main__":
