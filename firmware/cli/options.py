@@ -31,14 +31,18 @@ def configure(path: Path | None, overrides: list[str] | None) -> Config:
 
 
 def configure_for_play(path: Path | None, overrides: list[str] | None) -> Config:
-    """Also refuses cash settings under which a game would not return less than it takes."""
+    config = configure(path, overrides)
+    check_cash(config)
+    return config
+
+
+def check_cash(config: Config) -> None:
+    """Refuses cash settings under which a game would not return less than it takes."""
     from firmware.controller.start import check_returns
     from firmware.lab.client import LabClient
 
-    config = configure(path, overrides)
     with closing(LabClient(patient=True)) as lab:
         check_returns(config, lab)
-    return config
 
 
 def simulated_books() -> Path:

@@ -2,10 +2,10 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 
-from firmware.cli.options import ConfigOption, DataOption, SetOption, configure, real_books
+from firmware.cli.options import ConfigOption, DataOption, SetOption, check_cash, configure, real_books
 from firmware.errors import MoesError, UsageError
 from hal.interfaces import HardwareError
 from hal.settings import HardwareSettings
@@ -19,8 +19,6 @@ def run(config: ConfigOption = None, overrides: SetOption = None, data: DataOpti
     """Run the real cabinet, on a Raspberry Pi."""
     from firmware.cli.run.cabinet import RealCabinet
     from firmware.cli.run.notify import Systemd
-    from firmware.controller.start import check_returns
-    from firmware.lab.client import LabClient
     from hal.drivers.pi import open_wires
 
     for package in ("firmware", "hal"):
@@ -30,8 +28,7 @@ def run(config: ConfigOption = None, overrides: SetOption = None, data: DataOpti
         settings = configure(config, overrides)
         if settings.money.cash:
             systemd.be_patient(SOLVE_SECONDS, "Working out the games' returns")
-            with closing(LabClient(patient=True)) as lab:
-                check_returns(settings, lab)
+            check_cash(settings)
         cabinet = RealCabinet(settings, data or real_books(), open_wires(settings))
         cabinet.run()
     except (MoesError, HardwareError) as error:
