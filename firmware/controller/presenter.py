@@ -14,7 +14,7 @@ NO_KEYS = (None,) * BUTTONS
 
 def present(context: Context, machine: Machine, frozen_keys: tuple[Key | None, ...] | None) -> View:
     """While something moves, the keys are those from before it: the new ones would give the result away."""
-    state, saved = context.state, context.saved
+    state, saved, prompt = context.state, context.saved, context.prompt
     mood = _mood(context)
     motion = context.motion if mood is Mood.VISIT else None
     page = machine.pages[state](context)
@@ -46,7 +46,7 @@ def present(context: Context, machine: Machine, frozen_keys: tuple[Key | None, .
         outcome=context.outcome if mood is Mood.VISIT and not motion else None,
         cue=context.cue,
         volume=context.config.sound.volume if saved.volume is None else saved.volume,
-        question=context.prompt.question.how_to_type() if context.prompt and mood is not Mood.TILT else (),
+        question=prompt.question.how_to_type(prompt.value) if prompt and mood is not Mood.TILT else (),
     )
 
 

@@ -27,7 +27,8 @@ class Question(Protocol):
     def problem(self, value: Any) -> str:
         """Why this answer will not do, and what would; or nothing."""
 
-    def how_to_type(self) -> tuple[str, ...]: ...
+    def how_to_type(self, value: Any) -> tuple[str, ...]:
+        """All that someone at a keyboard is told, since they have no dial."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,9 @@ class Number:
             return f"{self.show(value)} is too little. {self._range}"
         return f"Use whole dollars. {self._range}" if value % min(self.steps) else ""
 
-    def how_to_type(self) -> tuple[str, ...]:
-        return (f"Type {'an amount' if self.money else 'a number'}, or nothing to go back.",)
+    def how_to_type(self, value: int) -> tuple[str, ...]:
+        answers = ("an amount" if self.money else "a number", self.zero, "or nothing to go back")
+        return self.hint or self._range, f"Type {', '.join(filter(None, answers))}."
 
     @property
     def _range(self) -> str:
@@ -93,8 +95,8 @@ class Name:
             return f"That name is too long. Use at most {MAX_NAME} characters."
         return "" if value.strip(" \u200c\u200d") else "A name needs at least one letter."
 
-    def how_to_type(self) -> tuple[str, ...]:
-        return ("Type a name, or nothing to keep this one.",)
+    def how_to_type(self, value: str) -> tuple[str, ...]:
+        return (f"Type a name, or nothing to play as {value}.",)
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,6 @@ class Choice:
     def problem(self, value: str) -> str:
         return "" if value in self.choices else f"That is not on the list. {suggestion(value, self.choices)}"
 
-    def how_to_type(self) -> tuple[str, ...]:
+    def how_to_type(self, value: str) -> tuple[str, ...]:
         numbered = (f"  {number} {choice}" for number, choice in enumerate(self.choices, 1))
         return *numbered, "Type a number or a name, or nothing to go back."

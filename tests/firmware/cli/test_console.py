@@ -75,6 +75,19 @@ def test_tenzi_and_blackjack_are_playable(moes):
     assert moes.tray == 5
 
 
+@pytest.mark.parametrize(
+    ("answers", "prompt"),
+    [
+        ("1\n2\n", "== Transfer how much? ==\nThe Bankk® holds $500.00.\nType an amount, or nothing to go back.\n> "),
+        ("5\n2\n", "== What's your name? ==\nType a name, or nothing to play as PLAYER.\n> "),
+        ("5\n2\n\n1\n", "== How many dice? ==\nChoose from 2 to 10.\nType a number, or nothing to go back.\n> "),
+        ("5\n2\n\n2\n", "Type an amount, Free, or nothing to go back.\n> "),
+    ],
+)
+def test_a_prompt_says_what_to_type_and_shows_no_dial(moes, answers, prompt):
+    assert prompt in talk(moes("rig bankk 500"), answers)
+
+
 def test_a_tilt_can_be_attended_to(moes):
     assert "You are owed 27 coins" in talk(moes.win_30()("fault jam 3"), "4\nattend\n")
     assert moes.tray == 30
