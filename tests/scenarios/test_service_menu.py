@@ -38,6 +38,11 @@ def test_refills_and_collections_keep_track_of_the_coins(moes):
     assert row(moes, "In the cash box") == ("$0.00",)
 
 
+def test_a_hopper_below_zero_asks_for_the_refill_that_nobody_recorded(moes):
+    assert "Hopper: -30 coins by the books. Record its refill" in moes.win_30()("choose leave; key").text
+    assert "Hopper: 70 coins by the books.\n" in moes("choose coins; choose refill; enter 100; choose back").text
+
+
 def test_a_visit_can_be_cashed_out_by_hand(moes):
     moes.win_30()("key; choose coins; choose handpay; choose ok; choose exit")
     assert (moes.game, moes.tray, moes.meters.total(Movement.HANDPAY)) == (0, 0, 3000)

@@ -14,8 +14,10 @@ from firmware.text import dollars, plural
 
 def _service_page(context: Context) -> Page:
     meters, tilts = context.saved.meters, context.saved.tilts
+    unrecorded = " Record its refill under Coins." if meters.hopper_level < 0 else ""
     lines = (
-        f"Hopper: {plural(meters.hopper_level, 'coin')} by the books. Cash box: {dollars(meters.cash_box)}.",
+        f"Hopper: {plural(meters.hopper_level, 'coin')} by the books.{unrecorded}",
+        f"Cash box: {dollars(meters.cash_box)}.",
         f"Tilts to clear on the way out: {', '.join(tilts)}." if tilts else "There are no tilts.",
         "The visit in progress is kept. Turn the key again to go back to it.",
     )
