@@ -83,12 +83,11 @@ def script(
 def _stage(config: Config, data: Path | None, seed: int | None, *, patient: bool) -> Iterator["Stage"]:
     """Virtual time can wait for the lab's answers, and must, to be repeatable. A window cannot."""
     from firmware.cli.simulated import open_stage
-    from firmware.controller.tilts import BooksTrouble, Tilt
     from firmware.lab.client import LabClient
     from firmware.money.backups import Shelf, automatic_backups
 
     def report_damage() -> None:
-        stage.loop.inbox.put(BooksTrouble(Tilt.BOOKS_DAMAGED, True))
+        stage.loop.inbox.report_damaged_books()  # each power cut brings a new loop
 
     with (
         nullcontext(data) if data else TemporaryDirectory(prefix="moes-") as folder,

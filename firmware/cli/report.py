@@ -29,9 +29,7 @@ def report(
     _overrides: Annotated[list[str] | None, typer.Option("--set", hidden=True)] = None,
 ) -> None:
     """Report takings, returns, coins and tilts. The cabinet may be running."""
-    import msgspec
-
-    from firmware.lab.show.files import check_outputs, write
+    from firmware.lab.show.files import check_outputs, json_text, write
     from firmware.money.audit import read_books
     from firmware.report.figures import gather
 
@@ -47,7 +45,7 @@ def report(
         # Without the byte-order mark, Excel misreads every accented name.
         text = "\ufeff" * bool(file) + _csv(figures)
     elif form == ".json":
-        text = msgspec.json.format(msgspec.json.encode(figures)).decode() + "\n"
+        text = json_text(figures)
     else:
         _print(figures)
         return

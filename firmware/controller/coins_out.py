@@ -95,9 +95,9 @@ def correct_count(context: Context, in_tray: int) -> None:
     payment.doubtful = False
     if more >= 0:
         _record_paid(context, more)
-        if saved.ticket and not saved.ticket_is_test:
+        if ticket := saved.visitors_ticket:
             # When the hopper answers again, it will report these same coins.
-            saved.ticket = replace(saved.ticket, paid=saved.ticket.paid + more)
+            saved.ticket = replace(ticket, paid=ticket.paid + more)
     else:
         context.ledger.move(Movement.SHORT, -more * context.config.money.coin_value)
         saved.meters.add(Count.COINS_SHORT, -more)

@@ -123,7 +123,7 @@ class Controller:
         context, saved = self.context, self.context.saved
         context.ledger.note("start", "", "The cabinet started.")
         saved.payment.fruitless = 0  # a dispense that a restart cut short is not the hopper's fault
-        if saved.payment.owed or (saved.ticket and not saved.ticket_is_test):
+        if saved.payment.owed or saved.visitors_ticket:
             context.screen = states.PAYING
         elif saved.visit != Visit():
             context.screen = saved.visit.playing or (states.RESULT if saved.visit.has_result else states.MENU)

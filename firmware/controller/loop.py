@@ -37,6 +37,9 @@ class Inbox:
         self.waiting.append((self.now(), event))
         self._wake()
 
+    def report_damaged_books(self) -> None:
+        self.put(BooksTrouble(Tilt.BOOKS_DAMAGED, True))
+
 
 class Loop:
     """Call `step` when the inbox has an event and at `wake_at`, then draw `view`."""
@@ -148,4 +151,4 @@ class Loop:
             # Only the attendant's recall reads old pages.
             log.error("%s", error)
             self.context.service = states.ATTEND
-            self.inbox.put(BooksTrouble(Tilt.BOOKS_DAMAGED, True))
+            self.inbox.report_damaged_books()

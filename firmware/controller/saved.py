@@ -51,3 +51,7 @@ class Saved(Struct):
     tilts: list[str] = field(default_factory=list)  # the first cause first
     volume: int | None = None
     cash: bool = False
+
+    @property
+    def visitors_ticket(self) -> Ticket | None:
+        return None if self.ticket_is_test else self.ticket

@@ -109,9 +109,7 @@ def change_condition(context: Context, code: str, present: bool) -> None:
 
 def count_is_doubtful(context: Context) -> bool:
     saved = context.saved
-    return saved.payment.doubtful or (
-        Fault.HOPPER_LINK in saved.tilts and bool(saved.ticket) and not saved.ticket_is_test
-    )
+    return saved.payment.doubtful or (Fault.HOPPER_LINK in saved.tilts and bool(saved.visitors_ticket))
 
 
 def tilt_page(codes: list[str], owed: int, balance: int, doubtful: bool = False) -> Page:

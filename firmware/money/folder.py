@@ -22,8 +22,9 @@ class Folder:
         self.books = path / "books.sqlite"
         self.backups = path / "backups"
         # Holds the count of commits. If the books vanish or roll back, it is what gives that away.
-        self._witness = path / "books.witness"
-        self._lock = FileLock(path / "books.lock", timeout=0, thread_local=False)
+        self.witness_file = path / "books.witness"
+        self.lock_file = path / "books.lock"
+        self._lock = FileLock(self.lock_file, timeout=0, thread_local=False)
 
     def hold(self) -> None:
         try:
@@ -45,19 +46,19 @@ class Folder:
 
     @property
     def had_books(self) -> bool:
-        traces = (self._witness, self.books.with_name(f"{self.books.name}-wal"))
+        traces = (self.witness_file, self.books.with_name(f"{self.books.name}-wal"))
         return any(trace.exists() for trace in traces) or any(self.backups.glob("*.sqlite"))
 
     @property
     def witnessed_commits(self) -> int:
         try:
-            return int(self._witness.read_bytes()[:20])
+            return int(self.witness_file.read_bytes()[:20])
         except (OSError, ValueError):
             return 0
 
     def witness(self, commits: int) -> None:
         """Written after each commit and never synced, so it can lag behind the books but not lead them."""
-        descriptor = os.open(self._witness, os.O_WRONLY | os.O_CREAT, 0o644)
+        descriptor = os.open(self.witness_file, os.O_WRONLY | os.O_CREAT, 0o644)
         try:
             os.write(descriptor, b"%020d" % commits)
         finally:

@@ -59,6 +59,10 @@ class Count(StrEnum):
     COLLECTED_COUNTED = auto()  # cents
 
 
+def is_in_cents(meter: Movement | Count) -> bool:
+    return isinstance(meter, Movement) or meter in (Count.COLLECTED_EXPECTED, Count.COLLECTED_COUNTED)
+
+
 # What belongs to a visitor can never be overdrawn.
 _VISITORS = (Account.BANKK, Account.GAME, Account.OWED)
 _FLOWS = {

@@ -53,7 +53,7 @@ def restore(shelf: Shelf, backup: Path | None, kind: Kind | None, amend: Amend) 
             books.commit(*amend(books.state, backup.name))
         aside = _set_aside(folder)
         folder.witness(books.commits)
-        for path in (workshop.books, *folder.path.glob("books.witness")):
+        for path in (workshop.books, folder.witness_file):
             sync_path(path)
         workshop.books.replace(folder.books)
         sync_path(folder.path)
@@ -70,7 +70,9 @@ def restore(shelf: Shelf, backup: Path | None, kind: Kind | None, amend: Amend) 
 
 
 class _UnfitError(MoesError):
-    pass
+    def __init__(self, why: str, cure: str) -> None:
+        super().__init__(f"{why} {cure}")
+        self.why = why
 
 
 def _fetch(backup: Path, kind: Kind | None, workshop: Folder) -> tuple[Path, Kind, int]:
@@ -79,13 +81,13 @@ def _fetch(backup: Path, kind: Kind | None, workshop: Folder) -> tuple[Path, Kin
             audit(books)
             if kind not in (None, books.head.kind):
                 raise _UnfitError(
-                    f"{backup} holds {books.head.kind} books, and this folder is for {kind} ones. "
-                    "Choose another backup, or another folder with --data."
+                    f"{backup} holds {books.head.kind} books, and this folder is for {kind} ones.",
+                    "Choose another backup, or another folder with --data.",
                 )
             write_copy(books, workshop.books)
             return backup, books.head.kind, books.meters.total(Count.ROUNDS)
     except BooksError as error:
-        raise _UnfitError(f"The books in {backup} {error.what}. Choose another backup.") from None
+        raise _UnfitError(f"The books in {backup} {error.what}.", "Choose another backup.") from None
 
 
 def _fetch_newest(shelf: Shelf, kind: Kind | None, workshop: Folder) -> tuple[Path, Kind, int]:
@@ -94,7 +96,7 @@ def _fetch_newest(shelf: Shelf, kind: Kind | None, workshop: Folder) -> tuple[Pa
             try:
                 return _fetch(backup.path, kind, workshop)
             except _UnfitError as error:
-                log.warning("Passing over a backup. %s", str(error).rpartition(" Choose ")[0])
+                log.warning("Passing over a backup. %s", error.why)
     raise _no_backup(shelf)
 
 

@@ -1,6 +1,5 @@
 """The report as one web page that needs nothing else: no script, and its plots inside it."""
 
-import io
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
@@ -10,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from firmware.lab.show.files import picture_bytes
 from firmware.report.figures import Curves, Day, Point, Report
 from firmware.report.tables import Table, heading, shown, tables
 from firmware.text import printable, short_dollars
@@ -121,6 +121,5 @@ def _in_dollars(axes: Axes, title: str) -> None:
 
 
 def _image(figure: Figure, description: str) -> str:
-    picture = io.BytesIO()
-    figure.savefig(picture, format="svg")
-    return f'<img alt="{description}" src="data:image/svg+xml;base64,{b64encode(picture.getvalue()).decode()}">'
+    picture = b64encode(picture_bytes(figure, ".svg")).decode()
+    return f'<img alt="{description}" src="data:image/svg+xml;base64,{picture}">'

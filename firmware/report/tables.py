@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from firmware.controller.service.records import METER_PAGES
 from firmware.controller.tilts import MEANINGS
-from firmware.money.ledger import Count, Movement
+from firmware.money.ledger import Count, Movement, is_in_cents
 from firmware.report.figures import MOST_PLAYERS, Report
 from firmware.report.luck import FEWEST_ROUNDS
 from firmware.text import dollars, plural, printable
@@ -146,10 +146,8 @@ def _tilts(report: Report) -> tuple[Table, Table]:
 
 def _meters(report: Report) -> Table:
     def reading(meter: Movement | Count, readings: dict[str, int]) -> Cell:
-        if isinstance(meter, Movement):
-            return _money(readings[meter.meter])
-        in_cents = meter in (Count.COLLECTED_EXPECTED, Count.COLLECTED_COUNTED)
-        return _money(readings[meter]) if in_cents else readings[meter]
+        value = readings[meter.meter if isinstance(meter, Movement) else meter]
+        return _money(value) if is_in_cents(meter) else value
 
     rows = [
         (label, reading(meter, report.period), reading(meter, report.lifetime))

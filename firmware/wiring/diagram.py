@@ -1,6 +1,5 @@
 """The pin table as a picture of the Pi's header."""
 
-import io
 from collections.abc import Sequence
 
 from matplotlib import rc_context
@@ -8,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
+from firmware.lab.show.files import picture_bytes
 from firmware.wiring.plan import HEADER, BusDevice, Wire
 
 _COLOURS = {"switch": "#0072b2", "lamp": "#a86a00", "leds": "#007f5c", "coins": "#c2410c"}
@@ -33,9 +33,7 @@ def draw_diagram(wires: Sequence[Wire], bus: Sequence[BusDevice], suffix: str) -
         _draw_bus(axes, bus, _ROWS + 1.8)
     warning = "The pins take 3.3 V only. Nothing at 5 V, 12 V or 24 V may touch a GPIO."
     axes.text(0, bottom - 0.9, warning, ha="center", va="center", color=_SUPPLIES["5 V"], weight="bold", size=10)
-    picture = io.BytesIO()
-    figure.savefig(picture, format=suffix.lower().removeprefix("."), dpi=110)
-    return picture.getvalue()
+    return picture_bytes(figure, suffix, dpi=110)
 
 
 def _draw_pin(axes: Axes, number: int, signal: int | str, wire: Wire | None) -> None:

@@ -41,11 +41,6 @@ class VirtualTime(Timers):
         self.cancel_all()
 
 
-class ClosableLab(NoLab):
-    def close(self):
-        pass
-
-
 class Bench:
     """A person's actions are a generator that yields the seconds to wait. The cabinet is stopped at their end."""
 
@@ -62,7 +57,7 @@ class Bench:
 
         self.time = VirtualTime(self.cabinet.clock)
         wires = pi.Wires(pins or self.cabinet.header, self.cabinet.wire.open, lambda: self.edges_alive)
-        options = {"open_monitor": None, "on_view": self.views.append, "advisor": ClosableLab()} | options
+        options = {"open_monitor": None, "on_view": self.views.append, "advisor": NoLab()} | options
         self.real = RealCabinet(self.config, self.data, wires, clock=self.time, **options)
         start_task(self.time, person())
         self.real.run()

@@ -26,7 +26,7 @@ def are_held(folder: Folder) -> bool:
     import fcntl
 
     try:
-        with (folder.path / "books.lock").open("rb") as lock:
+        with folder.lock_file.open("rb") as lock:
             fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except OSError as error:
         return isinstance(error, BlockingIOError)

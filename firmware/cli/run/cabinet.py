@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Protocol
@@ -19,7 +18,7 @@ from firmware.controller.chance import Chance
 from firmware.controller.loop import PEOPLE, Inbox, Loop
 from firmware.controller.presenter import locked_view
 from firmware.controller.start import start_controller
-from firmware.controller.tilts import BooksTrouble, Tilt, raise_tilt
+from firmware.controller.tilts import Tilt, raise_tilt
 from firmware.controller.view import BUTTONS, Page, View
 from firmware.errors import MoesError
 from firmware.lab.client import LabClient
@@ -139,13 +138,13 @@ class RealCabinet:
         remember_wiring(self._data, self._config)
         self.has_played = True
         loop = Loop(controller, books, self._devices, self._inbox)
-        report_damage = partial(self._inbox.put, BooksTrouble(Tilt.BOOKS_DAMAGED, True))
+        shelf = Shelf(books.folder, self._config.books)
         with ExitStack() as beside:
             try:
                 loop.step()
                 self._show(loop.view)
                 self._systemd.ready("Running")
-                beside.enter_context(automatic_backups(Shelf(books.folder, self._config.books), report_damage))
+                beside.enter_context(automatic_backups(shelf, self._inbox.report_damaged_books))
                 while self._goes_on():
                     if loop.due:
                         loop.step()

@@ -8,7 +8,7 @@ from firmware.controller.context import Context
 from firmware.controller.machine import Table, Transition, turn_leaf
 from firmware.controller.states import SERVICE
 from firmware.controller.view import Page
-from firmware.money.ledger import Count, Movement
+from firmware.money.ledger import Count, Movement, is_in_cents
 from firmware.text import dollars, signed_dollars
 
 METERS, NEW_PERIOD, RECALL, LOG = (f"service.{name}" for name in ("meters", "new-period", "recall", "log"))
@@ -44,8 +44,7 @@ METER_PAGES: dict[str, dict[str, Movement | Count]] = {
 
 
 def _reading(meter: Movement | Count, value: int) -> str:
-    in_cents = isinstance(meter, Movement) or meter in (Count.COLLECTED_EXPECTED, Count.COLLECTED_COUNTED)
-    return dollars(value) if in_cents else f"{value:,}"
+    return dollars(value) if is_in_cents(meter) else f"{value:,}"
 
 
 def _meters_page(context: Context) -> Page:

@@ -1,21 +1,37 @@
-"""Results as JSON and CSV."""
+"""Results as JSON, CSV and pictures."""
 
 import csv
 import io
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from firmware.errors import MoesError, UsageError
 from firmware.text import printable
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
+def json_text(result: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(result)).decode() + "\n"
+
+
 def print_json(result: object) -> None:
-    print(msgspec.json.format(msgspec.json.encode(result)).decode())
+    print(json_text(result), end="")
+
+
+def picture_bytes(figure: "Figure", suffix: str, dpi: int = 100) -> bytes:
+    picture = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):  # about letters that the font lacks
+        figure.savefig(picture, format=suffix.lower().removeprefix("."), dpi=dpi)
+    return picture.getvalue()
 
 
 def result_row(variant: str, changed_rules: Mapping[str, object], result: msgspec.Struct) -> dict[str, object]:

@@ -1,7 +1,5 @@
 """Pictures: strategies compared, bankroll paths, and the edge by true count."""
 
-import io
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +10,7 @@ from matplotlib.ticker import FuncFormatter, MultipleLocator
 
 from firmware.lab.experiment import Experiment
 from firmware.lab.results import SeatResult
+from firmware.lab.show.files import picture_bytes
 from firmware.lab.simulate import session_paths
 from firmware.text import plural, printable, short_dollars
 
@@ -49,7 +48,7 @@ def run_picture(title: str, experiment: Experiment, results: Sequence[SeatResult
         unused.remove()
     if experiment.keeps_count:
         _draw_counts(parts[2].subplots(), labels, results)
-    return _saved(figure, suffix)
+    return picture_bytes(figure, suffix)
 
 
 @rc_context(_STYLE)  # type: ignore[arg-type]
@@ -59,7 +58,7 @@ def sweep_picture(title: str, labels: Sequence[str], results: Sequence[SeatResul
     kinds = list(dict.fromkeys((result.strategy, result.betting) for result in results))
     colours = [_COLOURS[kinds.index((each.strategy, each.betting)) % len(_COLOURS)] for each in results]
     _draw_edges(figure.subplots(), labels, results, colours)
-    return _saved(figure, suffix)
+    return picture_bytes(figure, suffix)
 
 
 def _draw_edges(axes: Axes, labels: Sequence[str], results: Sequence[SeatResult], colours: Sequence[str]) -> None:
@@ -104,10 +103,3 @@ def _draw_counts(axes: Axes, labels: Sequence[str], results: Sequence[SeatResult
 def _short(label: str) -> str:
     label = printable(label)
     return label if len(label) <= _LONGEST_LABEL else f"…{label[-_LONGEST_LABEL:]}"
-
-
-def _saved(figure: Figure, suffix: str) -> bytes:
-    picture = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # about letters that the font lacks
-        figure.savefig(picture, format=suffix.lower().removeprefix("."), dpi=100)
-    return picture.getvalue()
