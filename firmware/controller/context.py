@@ -27,6 +27,7 @@ from firmware.money.cashier import Cashier
 from firmware.money.history import History
 from firmware.money.ledger import Account, Ledger
 from firmware.text import use_currency
+from firmware.words import Words
 
 
 @dataclass
@@ -99,6 +100,7 @@ class Context:
         bar, owner = config.bar, self.saved.owner
         owner.bar, owner.currency = Bar(bar.name, bar.logo, bar.lines), bar.currency
         use_currency(bar.currency)
+        self.words = Words("en", bar.currency)
 
     def apply_settings(self) -> bool:
         """Brings `config`, the cashier and the games up to date, and says whether they changed."""
@@ -154,7 +156,7 @@ class Context:
 
     def for_game(self, game: Game[Any]) -> GameContext:
         parts = self.saved, self.ledger, self.cashier, self.navigation, self.presentation
-        return GameContext(game, self.chance, self.advisor, self.now, *parts)
+        return GameContext(game, self.chance, self.advisor, self.words, self.now, *parts)
 
     def refuse_while_paying(self) -> str:
         return "Wait until the hopper has stopped." if self.saved.ticket else ""

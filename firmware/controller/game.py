@@ -22,6 +22,7 @@ from firmware.money.jackpots import JackpotFunds
 from firmware.money.ledger import Ledger, RoundRecord
 from firmware.money.purses import Winnings
 from firmware.text import signed_dollars
+from firmware.words import Words
 
 Memory = TypeVar("Memory", bound=msgspec.Struct)
 
@@ -58,6 +59,7 @@ class GameContext:
     _game: "Game[Any]"
     chance: Chance
     advisor: Advisor
+    words: Words
     _now: float
     _saved: Saved
     _ledger: Ledger

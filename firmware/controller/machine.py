@@ -10,6 +10,7 @@ from firmware.controller.buttons import button_pages
 from firmware.controller.questions import Prompt
 from firmware.controller.states import EXITS, Layer, Signal, State, layer_of
 from firmware.controller.view import BUTTONS, Page
+from firmware.words import Words
 from hal.settings import Panel
 
 C = TypeVar("C")  # the context that a row's functions are given
@@ -46,8 +47,8 @@ class Transition(Generic[C]):
     repeats: bool = False
     """Whether it fires again and again while its button is held."""
 
-    def label_in(self, context: C) -> str:
-        return self.label if isinstance(self.label, str) else self.label(context)
+    def label_in(self, context: C, words: Words) -> str:
+        return words.say(self.label) if isinstance(self.label, str) else self.label(context)
 
     def run(self, context: C) -> str | None:
         """Does the action, and returns the target."""

@@ -53,6 +53,7 @@ def present(context: Context, machine: Machine[Context]) -> View:
         volume=context.config.sound.volume,
         warnings=tuple(warnings(context)),
         bar=_bar(context),
+        words=context.words,
         question=prompt.question.how_to_type(prompt.value) if prompt and mood is not Mood.TILT else (),
     )
 
@@ -79,4 +80,4 @@ def _mood(context: Context) -> Mood:
 
 
 def _key(context: Context, row: Transition[Context] | None) -> Key | None:
-    return Key(row.id, row.label_in(context), not row.refusal(context)) if row else None
+    return Key(row.id, row.label_in(context, context.words), not row.refusal(context)) if row else None

@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from firmware.controller.scenes import Scene
+from firmware.words import Words
 
 BUTTONS = 6
 
@@ -123,6 +124,7 @@ class View(Struct, frozen=True):
     warnings: tuple[str, ...] = ()  # codes such as "hopper-low", for the staff
     bar: Bar = Bar()
     has_lever: bool = True
+    words: Words = Words()  # for what the screen, the console and the LEDs write themselves
 
     @property
     def options(self) -> list[str]:

@@ -21,6 +21,7 @@ from firmware.controller.states import LOCKED, STARTING, Layer, Signal
 from firmware.controller.view import Key, Mood, Page, View
 from firmware.errors import MoesError
 from firmware.text import plural, printable
+from firmware.words import Words
 from hal import events
 from hal.settings import Panel
 
@@ -73,7 +74,7 @@ class Rescue:
 
     def view(self) -> View:
         screen = self._navigation.state.screen
-        keys = tuple(row and Key(row.id, row.label_in(None), lit=True) for row in self._machine.buttons())
+        keys = tuple(row and Key(row.id, row.label_in(None, Words()), lit=True) for row in self._machine.buttons())
         view = replace(locked_view(self._machine.pages[screen](None)), keys=keys, notice=self._notice)
         return view if screen == STARTING else replace(view, state=screen, mood=Mood.SERVICE)
 
