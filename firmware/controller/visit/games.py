@@ -54,7 +54,7 @@ def _own_row(game: Game[Any], row: Transition[GameContext]) -> Transition[Contex
     return replace(
         cast(Transition[Context], row),
         action=act,
-        label=_narrowed(game, row.label_in),
+        label=row.label if isinstance(row.label, str) else _narrowed(game, row.label),
         offered=_narrowed(game, row.offered),
         refusal=_narrowed(game, row.refusal),
     )
