@@ -63,6 +63,8 @@ def printable(text: str) -> str:
 
 def quoted(text: str) -> str:
     """Someone's text, safe and short enough to repeat in a message."""
+    if address := re.match(r"(?s).*?://", text[:43]):  # the rest of an address may be a password
+        return f"'{printable(address[0])}...'"
     return f"'{printable(text[:40])}{'...' if len(text) > 40 else ''}'"
 
 

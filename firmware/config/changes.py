@@ -13,13 +13,17 @@ from msgspec.structs import asdict
 from firmware.config.checks import check
 from firmware.config.load import default_text, parse_value
 from firmware.config.schema import Config, game_sections
-from firmware.config.values import Hint, SettingError, arguments, choices, fields, is_amount, kind_of, read
+from firmware.config.values import Hint, SettingError, arguments, choices, fields, is_amount, is_secret, kind_of, read
 from firmware.text import printable, quoted, suggestion
 
 Changes = Mapping[str, str]
 """Values as TOML, by dotted key."""
 
-_HOUSE_RULES = ("money", "visit", "sound.volume", "leds.brightness", "hopper.low_coins", "service", "bar", "happy_hour")
+HIDDEN = "(hidden)"
+_HOUSE_RULES = (
+    *("money", "visit", "sound.volume", "leds.brightness", "hopper.low_coins"),
+    *("service", "bar", "happy_hour", "phone.enabled"),
+)
 
 
 class Entry(NamedTuple):
@@ -101,6 +105,8 @@ def in_happy_hour(config: Config) -> Config:
 
 
 def as_toml(value: Any, hint: Hint) -> str:
+    if value and is_secret(hint):
+        return HIDDEN
     hint = next((each for each in choices(hint) if _fits(value, each)), hint)
     if isinstance(value, Struct | dict):
         pairs = _parts(value) if isinstance(value, Struct) else {n: (v, arguments(hint)[1]) for n, v in value.items()}
@@ -113,8 +119,9 @@ def as_toml(value: Any, hint: Hint) -> str:
 
 
 def as_file(config: Config) -> str:
-    """Every setting, as a config.toml."""
-    return "".join(f"{'.'.join(map(_toml_key, entry.key.split('.')))} = {entry.text}\n" for entry in entries(config))
+    """Every setting but the secrets, as a config.toml."""
+    public = (entry for entry in entries(config) if not is_secret(entry.hint))
+    return "".join(f"{'.'.join(map(_toml_key, entry.key.split('.')))} = {entry.text}\n" for entry in public)
 
 
 def meaning(key: str) -> str:

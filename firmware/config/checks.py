@@ -25,6 +25,8 @@ def check(config: Config) -> None:
         raise SettingError(
             "service.test_needs_door", "this cabinet has no door switch. Wire one, or set this to false."
         )
+    if bool(config.phone.certificate) != bool(config.phone.key):
+        raise SettingError("phone.certificate", "HTTPS needs both a certificate and its key. Set phone.key too.")
     for game in games:
         game.check(config)
 

@@ -11,11 +11,17 @@ from hal.interfaces import Ability
 from hal.settings import HardwareSettings, Section
 
 MAX_NAME = 16
+SECRET = {"secret": True}
+"""As a type's `Meta(extra=SECRET)`, this keeps the value out of every message, record, page and exported file."""
 
 Stake = Annotated[int, Meta(ge=1, le=1_000_000, extra={"dollars": True})]
 WholeStake = Annotated[int, Meta(ge=100, le=1_000_000, multiple_of=100, extra={"dollars": True})]
 Gift = Annotated[int, Meta(ge=0, le=100_000_000, multiple_of=100, extra={"dollars": True})]
 Coins = Annotated[int, Meta(ge=0, le=1_000_000)]
+FilePath = Annotated[str, Meta(max_length=1000)]
+AlertAddress = Annotated[
+    str, Meta(pattern=r"^\w+://\S{1,1000}$", description='an address such as "ntfy://ntfy.sh/TOPIC"', extra=SECRET)
+]
 
 
 class MoneySettings(Section, frozen=True):
@@ -27,6 +33,7 @@ class MoneySettings(Section, frozen=True):
     prize_cap: Coins | Literal["none"]
     gift_pool: Coins | Literal["none"]
     gift_per_hour: Coins
+    top_prize: Annotated[int, Meta(ge=1, le=1_000_000)] | Literal["none"]
     handpay_above: Coins
 
     @property
@@ -69,7 +76,7 @@ class BooksSettings(Section, frozen=True):
 
     backups: Annotated[int, Meta(ge=1, le=1000)]
     backup_hours: Annotated[float, Meta(ge=0.1, le=1000)]
-    backup_folder: Annotated[str, Meta(max_length=1000)]
+    backup_folder: FilePath
     min_free_mb: Annotated[int, Meta(ge=1, le=1_000_000_000)]
 
 
@@ -77,10 +84,11 @@ class BarSettings(Section, frozen=True):
     """The bar's own name, money and words."""
 
     name: Annotated[str, Meta(min_length=1, max_length=100)]
+    language: Literal["en", "de", "es"]
     currency: Annotated[
         str, Meta(pattern=r"^[^\d\s.,+-]{1,4}$", description='a sign such as "€"', examples=["$", "€", "£", "¥", "kr"])
     ]
-    logo: Annotated[str, Meta(max_length=1000)]
+    logo: FilePath
     lines: Annotated[tuple[Annotated[str, Meta(min_length=1, max_length=200)], ...], Meta(max_length=5)]
 
 
@@ -113,6 +121,24 @@ class ServiceSettings(Section, frozen=True):
     test_needs_door: bool
 
 
+class PhoneSettings(Section, frozen=True):
+    """The owner's page."""
+
+    enabled: bool
+    port: Annotated[int, Meta(ge=1024, le=65_535)]
+    certificate: FilePath
+    key: FilePath
+
+
+class AlertSettings(Section, frozen=True):
+    """Where alerts are sent."""
+
+    urls: Annotated[tuple[AlertAddress, ...], Meta(max_length=10, extra=SECRET)]
+
+    def __repr__(self) -> str:
+        return f"AlertSettings({len(self.urls)} hidden)"
+
+
 class Config(HardwareSettings, frozen=True):
     """The cabinet's settings. `config_type` adds a section for each game."""
 
@@ -124,6 +150,8 @@ class Config(HardwareSettings, frozen=True):
     bar: BarSettings
     happy_hour: HappyHourSettings
     service: ServiceSettings
+    phone: PhoneSettings
+    alerts: AlertSettings
 
     @property
     def abilities(self) -> Ability:

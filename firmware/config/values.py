@@ -53,7 +53,7 @@ def read(raw: Any, hint: Hint, key: str) -> Any:
                 return msgspec.convert(spelling, choice)
     if isinstance(kind_of(hint), kinds.StructType | kinds.DictType):
         raise SettingError(key, f"this is a section, not a value. Start it with a line [{key}].")
-    raise SettingError(key, f"{_shown(raw)} will not do. Use {describe(hint)}.")
+    raise SettingError(key, f"{'that' if is_secret(hint) else _shown(raw)} will not do. Use {describe(hint)}.")
 
 
 def choices(hint: Hint) -> tuple[Hint, ...]:
@@ -80,6 +80,11 @@ def kind_of(hint: Hint) -> kinds.Type:
 def is_amount(hint: Hint) -> bool:
     kind = _info(hint)
     return isinstance(kind, kinds.Metadata) and "dollars" in (kind.extra or {})
+
+
+def is_secret(hint: Hint) -> bool:
+    kind = _info(hint)
+    return isinstance(kind, kinds.Metadata) and "secret" in (kind.extra or {})
 
 
 def describe(hint: Hint) -> str:

@@ -100,7 +100,7 @@ class Context:
         bar, owner = config.bar, self.saved.owner
         owner.bar, owner.currency = Bar(bar.name, bar.logo, bar.lines), bar.currency
         use_currency(bar.currency)
-        self.words = Words("en", bar.currency)
+        self.words = Words(bar.language, bar.currency)
 
     def apply_settings(self) -> bool:
         """Brings `config`, the cashier and the games up to date, and says whether they changed."""

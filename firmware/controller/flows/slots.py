@@ -32,6 +32,7 @@ class SlotsSettings(GameSettings, frozen=True):
 
     stake: Stake
     triple: Amount
+    coin_triple: Amount
     pair: Amount
     symbols: Annotated[int, Meta(ge=3, le=8)]
     faces: Literal["digits", "letters", "pictures"]
