@@ -19,8 +19,8 @@ from firmware.errors import UsageError
 from firmware.text import plural, printable
 
 if TYPE_CHECKING:
-    from firmware.money.database import Kind
     from firmware.money.folder import Folder
+    from firmware.money.schema import Kind
 
 
 def owners_folder(data: Path | None) -> "Folder":

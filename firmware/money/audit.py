@@ -3,25 +3,20 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from firmware.errors import MoesError
-from firmware.money import schema
+from firmware.money import migrations, schema
 from firmware.money.cashier import Accounts
-from firmware.money.database import DATABASE_ERRORS, Head, check_pages, connect, damage, is_damage, read_head, upgrade
+from firmware.money.database import DATABASE_ERRORS, check_pages, connect, damage, is_damage, read_head
 from firmware.money.folder import Folder, disk_trouble
 from firmware.money.history import History
 from firmware.money.ledger import Account, Count, Meters, Movement
-
-_IMPOSSIBLE = {
-    # No game gives such odds, and a report's arithmetic would overflow on them.
-    "rounds": ["abs(expected_net) > 1e15", "variance NOT BETWEEN 0 AND 1e30", "stake NOT BETWEEN 0 AND wagered"],
-    "steps": ["balance_before + cents != balance_after"],
-}
+from firmware.money.schema import Head
 
 
 class _Money(msgspec.Struct):
@@ -68,11 +63,13 @@ def read_file(path: Path, folder: Folder) -> Iterator[Snapshot]:
         if path.stat().st_size == 0:
             # Opening it would delete the log that may hold the last commits.
             raise folder.damaged("have been emptied")
-        with closing(_begin_reading(path)) as database:
+        with ExitStack() as opened:
+            database = opened.enter_context(closing(_begin_reading(path)))
             head = read_head(database, folder)
-            if schema.version_of(database) == 1:
-                schema.stand_in_tables(database)
-                head = head._replace(state=upgrade(head.state, database))
+            if schema.version_of(database) < schema.VERSION:
+                check_pages(database, folder, "integrity")
+                old, database = database, opened.enter_context(closing(schema.create(None)))
+                migrations.copy_forward(old, database)
             money = msgspec.json.decode(head.state, type=_Money)
             yield Snapshot(folder, database, head, money.meters, money.accounts)
     except msgspec.DecodeError as error:
@@ -110,7 +107,7 @@ def audit(books: Snapshot) -> None:
     """Raises BooksError unless every page is whole and the entries and rounds add up to the saved meters."""
     database, meters, accounts = books.database, books.meters, books.accounts
     check_pages(database, books.folder, "integrity")
-    _check_types(books)
+    _check_rows(database)
     # One pass and no GROUP BY, which would sort into temporary files on a disk that may be full.
     sums = ", ".join(
         f"sum(cents) FILTER (WHERE movement = '{each.meter}' AND source = '{each.source}' AND target = '{each.target}')"
@@ -135,15 +132,10 @@ def audit(books: Snapshot) -> None:
             raise books.folder.damaged(f"do not add up (the {what} come to {found or 0}, the meter to {metered})")
 
 
-def _check_types(books: Snapshot) -> None:
-    """A flipped bit can turn a number into text, and SQLite does not mind."""
-    database = books.database
+def _check_rows(database: sqlite3.Connection) -> None:
     for table in schema.HISTORY:
-        columns = database.execute("SELECT name, lower(type) FROM pragma_table_info(?)", (table,)).fetchall()
-        faults = [f"typeof({name}) NOT IN ('{kind}', 'null')" for name, kind in columns]
-        faults += _IMPOSSIBLE.get(table, [])
-        if database.execute(f"SELECT 1 FROM {table} WHERE {' OR '.join(faults)}").fetchone():
-            raise books.folder.damaged(f"are damaged (one of the {table} cannot be read)")
+        for _ in schema.checked_rows(database, table):
+            pass
 
 
 def _unreadable(path: Path, why: str | None) -> MoesError:

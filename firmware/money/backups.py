@@ -15,9 +15,10 @@ from typing import NamedTuple
 
 from firmware.config.schema import BooksSettings
 from firmware.errors import MoesError
+from firmware.files import sync_path
 from firmware.money.audit import Snapshot, audit, read_books, read_file
 from firmware.money.database import connect
-from firmware.money.folder import BooksError, Folder, sync_path
+from firmware.money.folder import BooksError, Folder
 
 # Synced piece by piece, so that a commit's own sync never queues behind a whole copy.
 PAGES_AT_ONCE = 256

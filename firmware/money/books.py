@@ -2,17 +2,21 @@
 
 import os
 import shutil
-import zlib
+import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
+from msgspec.structs import asdict
+
 from firmware.errors import MoesError
-from firmware.money import schema
-from firmware.money.database import DATABASE_ERRORS, Kind, check_pages, connect, damage, is_damage, migrate, read_head
-from firmware.money.folder import BooksError, Folder, disk_trouble, sync_path
+from firmware.files import drafting
+from firmware.money import migrations, schema
+from firmware.money.database import DATABASE_ERRORS, check_pages, connect, damage, is_damage, read_head
+from firmware.money.folder import BooksError, Folder, disk_trouble
 from firmware.money.history import History
 from firmware.money.ledger import Journal
+from firmware.money.schema import Head, Kind
 
 # Larger books are checked beside the running cabinet instead, so that starting never gets slower.
 CHECK_AT_START_BYTES = 2_000_000
@@ -34,11 +38,11 @@ class Books:
     _opened_as: tuple[int, int]
 
     def __init__(self, path: Path, kind: Kind, wall_time: Callable[[], float]) -> None:
-        self.folder = Folder(path)
+        self.folder, self.kind = Folder(path), kind
         self._wall_time = wall_time
         self.folder.hold()
         try:
-            self._open(kind)
+            self._open()
         except BaseException:
             self.close()
             raise
@@ -49,21 +53,12 @@ class Books:
         self.folder.release()
 
     def commit(self, state: bytes, journal: Journal) -> None:
-        stamp = self.commits + 1, int(self._wall_time())
-        entries = [(*stamp, e.movement.meter, e.movement.source, e.movement.target, e.cents) for e in journal.entries]
+        head = Head(self.kind, self.commits + 1, self.identity, state)
         database = self._database
         try:
             database.execute("BEGIN IMMEDIATE")
-            database.executemany("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?)", entries)
-            schema.append(database, "rounds", *stamp, journal.rounds)
-            schema.append(database, "log", *stamp, journal.notes)
-            schema.append(database, "visits", *stamp, journal.visits)
-            schema.append(database, "steps", *stamp, journal.steps)
-            schema.append(database, "payouts", *stamp, journal.payouts)
-            database.execute(
-                "UPDATE state SET commits = ?, body = ?, crc = ?",
-                (stamp[0], state.decode(), zlib.crc32(state)),
-            )
+            _append(database, journal, head.commits, int(self._wall_time()))
+            schema.write_head(database, head)
             # SQLite would go on writing to a file that has been deleted, and nobody would ever read it.
             if self._inode() != self._opened_as:
                 raise OSError("the file has been replaced")
@@ -72,7 +67,7 @@ class Books:
             with suppress(*DATABASE_ERRORS):
                 database.execute("ROLLBACK")
             raise WriteError(str(error)) from error
-        self.commits, self.state = stamp[0], state
+        self.commits, self.state = head.commits, state
         with suppress(OSError):
             self.folder.witness(self.commits, self.identity)
 
@@ -86,29 +81,33 @@ class Books:
         status = self.folder.books.stat()
         return status.st_dev, status.st_ino
 
-    def _open(self, kind: Kind) -> None:
+    def _open(self) -> None:
         folder = self.folder
         try:
             if not folder.books.exists():
                 if folder.had_books:
                     raise folder.damaged("have vanished")
-                _create(folder, kind)
+                _create(folder, self.kind)
             size = folder.books.stat().st_size
             if size == 0:
                 # SQLite would take this for a new database, and delete the log that may hold the last commits.
                 raise folder.damaged("have been emptied")
-            self._database = database = connect(folder.books, "rw")
-            head = read_head(database, folder)
-            _check_kind(folder, head.kind, kind)
+            self._database = connect(folder.books, "rw")
+            head = read_head(self._database, folder)
+            _check_kind(folder, head.kind, self.kind)
             if head.commits < folder.witnessed_commits:
                 raise folder.damaged("have lost their latest entries")
             if size <= CHECK_AT_START_BYTES:
-                check_pages(database, folder, "quick")
+                check_pages(self._database, folder, "quick")
+            if schema.version_of(self._database) < schema.VERSION:
+                _migrate(self._database, folder)
+                self._database = connect(folder.books, "rw")
+            database = self._database
             database.execute("PRAGMA journal_mode = WAL")
             database.execute("PRAGMA synchronous = FULL")
             database.execute("PRAGMA cache_size = -256")  # KiB: play only ever touches the newest pages
-            migrate(database)
-            _, self.commits, self.state, self.identity = read_head(database, folder)
+            self.commits, self.state = head.commits, head.state
+            self.identity = head.identity or _new_identity()
             self.history = History(database, folder)
             self.were_swapped = folder.witnessed_identity not in ("", self.identity)
             self._opened_as = self._inode()
@@ -136,13 +135,27 @@ def _check_kind(folder: Folder, stored: Kind, wanted: Kind) -> None:
         )
 
 
+def _append(database: sqlite3.Connection, journal: Journal, commit: int, at: int) -> None:
+    schema.append(database, "entries", commit, at, (entry.fields for entry in journal.entries))
+    schema.append(database, "rounds", commit, at, map(asdict, journal.rounds))
+    schema.append(database, "log", commit, at, map(asdict, journal.notes))
+    schema.append(database, "visits", commit, at, map(asdict, journal.visits))
+    schema.append(database, "steps", commit, at, map(asdict, journal.steps))
+    schema.append(database, "payouts", commit, at, map(asdict, journal.payouts))
+
+
+def _new_identity() -> str:
+    return os.urandom(8).hex().upper()
+
+
 def _create(folder: Folder, kind: Kind) -> None:
-    """Under another name first, so that a power cut cannot leave half-made books that look damaged."""
-    draft = folder.books.with_suffix(".new")
-    draft.unlink(missing_ok=True)
-    with closing(connect(draft, "rwc")) as database:
-        database.execute("PRAGMA journal_mode = MEMORY")
-        migrate(database)
-        database.execute("INSERT INTO state VALUES (1, ?, 0, '{}', ?)", (kind, zlib.crc32(b"{}")))
-    draft.replace(folder.books)
-    sync_path(folder.path)
+    with drafting(folder.books) as draft, closing(schema.create(draft)) as database:
+        schema.write_head(database, Head(kind, 0, _new_identity(), b"{}"))
+
+
+def _migrate(old: sqlite3.Connection, folder: Folder) -> None:
+    """Replaces old books with a copy in today's format, and closes them. A power cut leaves one or the other."""
+    # This empties and deletes their write-ahead log, which SQLite would otherwise replay into the copy.
+    old.execute("PRAGMA journal_mode = DELETE")
+    with drafting(folder.books) as draft, closing(old), closing(schema.create(draft)) as new:
+        migrations.copy_forward(old, new)

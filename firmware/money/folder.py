@@ -122,13 +122,3 @@ class Folder:
     def damaged(self, what: str) -> BooksError:
         restore = f"Restore a backup at the cabinet, or with `moes restore --data {self.path}` (on the Pi, with sudo)."
         return BooksError(self.path, what, f"{restore} To start afresh instead, move that whole folder away.")
-
-
-def sync_path(path: Path) -> None:
-    """Makes a file's contents, or a folder's renames, survive a power cut."""
-    if os.name == "posix":
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -8,7 +8,9 @@ from firmware.errors import UsageError
 from firmware.text import printable
 
 APPLICATION_ID = 0x4D4F4553  # "MOES", at byte 68 of the books and of every backup
-_OUR_NAMES = re.compile(r"books\.(sqlite(-wal|-shm|-journal)?|witness|lock|new)|(real|simulated)-\d{12}\.sqlite", re.I)
+_OUR_NAMES = re.compile(
+    r"books\.(sqlite(-wal|-shm|-journal)?|witness|lock|secrets)|(real|simulated)-\d{12}\.sqlite", re.I
+)
 
 
 def refuse_to_overwrite_books(path: Path) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from firmware.money import schema
 from firmware.money.cashier import Accounts
 from firmware.money.database import DATABASE_ERRORS, damage
 from firmware.money.folder import Folder
@@ -57,13 +58,12 @@ class History:
     def steps(self, visit: int, skip: int, most: int) -> list[tuple[int, VisitStep]]:
         return self.read(VisitStep, "steps WHERE visit = ? AND step > ? ORDER BY step LIMIT ?", visit, skip, most)
 
-    def read(self, kind: type[Record], source: str, *values: int) -> list[tuple[int, Record]]:
-        """Raises BooksError for a row that is damaged."""
-        names = kind.__struct_fields__
+    def read(self, kind: type[Record], source: str, *values: int | str) -> list[tuple[int, Record]]:
+        """The records in `source`, which is a table and any clauses. Raises BooksError for a row that is damaged."""
+        table, _, clauses = source.partition(" ")
         try:
-            rows = self._database.execute(f"SELECT at, {', '.join(names)} FROM {source}", values).fetchall()
-            named = [(at, dict(zip(names, row, strict=True))) for at, *row in rows]
-            return [(msgspec.convert(at, int), msgspec.convert(row, kind, strict=False)) for at, row in named]
+            rows = [schema.named(table, row) for row in schema.checked_rows(self._database, table, clauses, values)]
+            return [(row["at"], msgspec.convert(row, kind, strict=False)) for row in rows]
         except (*DATABASE_ERRORS, msgspec.ValidationError) as error:
             raise damage(error, self._folder) from None
 

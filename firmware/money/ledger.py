@@ -1,6 +1,7 @@
 """Double-entry books in memory: every cent moves from one account to another, and meters add the moves up."""
 
 from enum import Enum, StrEnum, auto
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -141,6 +142,12 @@ class Entry(Struct, frozen=True):
     movement: Movement
     cents: int
 
+    @property
+    def fields(self) -> dict[str, Any]:
+        """As the books store it."""
+        movement = self.movement
+        return {"movement": movement.meter, "source": movement.source, "target": movement.target, "cents": self.cents}
+
 
 class RoundRecord(Struct, frozen=True):
     """A finished round."""
@@ -155,6 +162,7 @@ class RoundRecord(Struct, frozen=True):
     expected_net: float | None  # cents, by the odds in force; None where they were not known
     variance: float | None
     detail: str  # what a person needs to replay the round, one fact a line
+    facts: dict[str, Any] = field(default_factory=dict)  # what a screen needs to draw it
 
 
 class Note(Struct, frozen=True):
@@ -163,7 +171,8 @@ class Note(Struct, frozen=True):
     kind: str  # "start", "tilt", "cleared", "doubt", "overrun", "leave", "service" or "audit"
     code: str
     coins: int
-    text: str
+    text: str  # only in old lines, which hold a sentence in place of facts
+    facts: dict[str, Any] = field(default_factory=dict)
 
 
 class Journal(Struct):
@@ -194,5 +203,6 @@ class Ledger:
             self.meters.add(movement, cents)
             self.journal.entries.append(Entry(movement, cents))
 
-    def note(self, kind: str, code: str, text: str, coins: int = 0) -> None:
-        self.journal.notes.append(Note(kind, code, coins, text))
+    def note(self, kind: str, code: str, text: str = "", coins: int = 0, **facts: object) -> None:
+        """Adds a line to the log. Its facts are stored as JSON, and put into words when it is shown."""
+        self.journal.notes.append(Note(kind, code, coins, text, facts))

@@ -12,13 +12,14 @@ from typing import NamedTuple
 from msgspec import DecodeError
 
 from firmware.errors import MoesError
+from firmware.files import sync_path
 from firmware.money.audit import audit, read_file
 from firmware.money.backups import BackupStore, match_folder_owner, write_copy
 from firmware.money.books import Books, WriteError
-from firmware.money.database import Kind, connect
-from firmware.money.folder import BooksError, Folder, sync_path
+from firmware.money.database import connect
+from firmware.money.folder import BooksError, Folder
 from firmware.money.ledger import Count, Journal
-from firmware.money.schema import drop_foreign_parts
+from firmware.money.schema import Kind, drop_foreign_parts
 
 Amend = Callable[[bytes, str, bytes], tuple[bytes, Journal]]
 """Takes a backup's state and name, and the state that it replaces. Returns the first commit after the restore."""

@@ -20,8 +20,8 @@ from firmware.config.schema import Config
 from firmware.controller.host import BackupFacts, Program, StickSettings
 from firmware.errors import MoesError
 from firmware.money.backups import BackupStore
-from firmware.money.database import Kind
 from firmware.money.folder import Folder
+from firmware.money.schema import Kind
 from firmware.runtime import stick
 from firmware.runtime.restoring import Restorer
 

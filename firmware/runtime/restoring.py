@@ -3,9 +3,8 @@
 import logging
 import os
 import shutil
-import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -16,13 +15,13 @@ from firmware.controller.restored import after_restore
 from firmware.controller.saved import Saved
 from firmware.controller.service.rescue import Guard
 from firmware.errors import MoesError
+from firmware.files import sync_path
 from firmware.money import schema
 from firmware.money.audit import audit, read_file
 from firmware.money.backups import BackupStore
-from firmware.money.database import Kind
-from firmware.money.folder import sync_path
 from firmware.money.ledger import Account
 from firmware.money.restore import restore
+from firmware.money.schema import Kind
 
 # While it is restored, a backup is on the card twice.
 _COPIES = 2
@@ -121,7 +120,7 @@ class Restorer:
         sync_path(copy)
         sync_path(self._fetched)
         with read_file(copy, folder) as books:
-            if books.head.kind != self._kind or _has_additions(books.database):
+            if books.head.kind != self._kind or schema.foreign_parts(books.database):
                 raise _UnfitError(f"is not a {self._kind} cabinet's")
             audit(books)
             saved = msgspec.json.decode(books.head.state, type=Saved)
@@ -134,14 +133,6 @@ class Restorer:
             with suppress(OverflowError, OSError, ValueError, TypeError):
                 made = datetime.fromtimestamp(at)
             return books.head.state, made
-
-
-def _has_additions(database: sqlite3.Connection) -> bool:
-    """A trigger or a view that we did not make is a program, and nothing from a stick may run."""
-    query = "SELECT CAST(sql AS BLOB) FROM sqlite_master"
-    with closing(sqlite3.connect(":memory:")) as model:
-        model.executescript("".join(schema.MIGRATIONS))
-        return not set(database.execute(query)) <= set(model.execute(query))
 
 
 _LAST_WRITTEN = """

@@ -20,10 +20,11 @@ from firmware.config.load import load
 from firmware.config.schema import Config
 from firmware.controller.host import StickSettings
 from firmware.errors import MoesError
+from firmware.files import sync_path
 from firmware.logo import Logo, read_logo
 from firmware.money.audit import audit, read_books
 from firmware.money.backups import backup_name, write_copy
-from firmware.money.folder import Folder, sync_path
+from firmware.money.folder import Folder
 
 REPORT_SECONDS = 600
 _COPY = re.compile(r"copy-(\d{4,9})(-[\d-]+)?", re.ASCII)

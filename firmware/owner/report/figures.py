@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from firmware.controller.saved import OwnerState
 from firmware.controller.view import Bar
@@ -213,7 +212,7 @@ def _players(books: Snapshot) -> list[Player]:
 
 
 def _notes(notes: list[tuple[int, Note]]) -> list[Trouble]:
-    return [Trouble(_date(at, "%Y-%m-%d %H:%M"), *astuple(note)) for at, note in notes]
+    return [Trouble(_date(at, "%Y-%m-%d %H:%M"), note.kind, note.code, note.coins, note.text) for at, note in notes]
 
 
 @cache

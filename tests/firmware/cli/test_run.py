@@ -293,7 +293,7 @@ def test_bad_books_lock_the_service_until_they_are_restored(bench, monkeypatch, 
 def test_books_that_fail_their_audit_tilt_the_running_cabinet(bench, monkeypatch):
     bench.run(bench.clear_tilt())
     with closing(sqlite3.connect(Folder(bench.data).books)) as books, books:
-        books.execute("INSERT INTO entries VALUES (NULL, 1, 0, 'coin_in', 'acceptor', 'game', 100)")
+        books.execute("INSERT INTO entries VALUES (NULL, 1, 0, 'coin_in', 'acceptor', 'game', 100, 0)")
     audited, back_up = threading.Event(), backups.back_up
     monkeypatch.setattr(backups, "back_up", lambda *arguments: (back_up(*arguments), audited.set()))
 

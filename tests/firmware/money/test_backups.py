@@ -83,7 +83,7 @@ def test_rotation_follows_commits_and_not_the_clock(moes, folder):
     [
         "UPDATE entries SET cents = cents + 1 WHERE movement = 'win'",
         "UPDATE entries SET target = 'house' WHERE movement = 'win'",
-        "INSERT INTO entries VALUES (NULL, 1, 0, 'theft', 'house', 'game', 5)",
+        "INSERT INTO entries VALUES (NULL, 1, 0, 'theft', 'house', 'game', 5, 0)",
         "DELETE FROM rounds",
         "DROP TABLE rounds",
     ],

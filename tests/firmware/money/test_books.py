@@ -5,7 +5,6 @@ from contextlib import closing
 import pytest
 
 from firmware.errors import MoesError
-from firmware.money import schema
 from firmware.money.books import Books, WriteError
 from firmware.money.folder import BooksError
 from firmware.money.ledger import Account, Journal, Ledger, Meters, Movement
@@ -109,16 +108,6 @@ def test_a_clock_that_jumps_changes_only_the_labels(moes):
         moes(f"rig reels {reels}; pull")
     assert moes.query("SELECT net FROM rounds ORDER BY number") == [(3000,), (-500,), (100,)]
     assert "clock not set" in moes("cut; key; choose history").text
-
-
-def test_older_books_are_migrated_in_one_step_or_not_at_all(cabinet, books_file, monkeypatch):
-    released = schema.MIGRATIONS
-    monkeypatch.setattr(schema, "MIGRATIONS", (*released, "CREATE TABLE later (x); SELECT no_such_thing;"))
-    with pytest.raises(BooksError):
-        cabinet()
-    monkeypatch.setattr(schema, "MIGRATIONS", (*released, "CREATE TABLE later (x);"))
-    moes = cabinet()
-    assert (moes.game, moes.query("PRAGMA user_version")) == (13000, [(len(released) + 1,)])
 
 
 def test_a_visitors_accounts_cannot_be_overdrawn():

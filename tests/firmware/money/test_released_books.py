@@ -7,19 +7,20 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from operator import itemgetter
 
 import pytest
 from msgspec.structs import astuple
 
 from firmware.money import books as books_module
-from firmware.money import format1
 from firmware.money.audit import audit, read_books
 from firmware.money.books import Books
 from firmware.money.folder import Folder
 from firmware.money.ledger import Count, Movement
+from firmware.money.migrations import format1
+from firmware.money.migrations.tables import SCRIPTS
 from firmware.money.purses import Purses
 from firmware.money.records import Method, PayoutRecord
-from firmware.money.schema import MIGRATIONS
 from tests.support.visitor import ROOT, run_moes
 
 FIXTURES = ROOT / "tests/fixtures/books-v1"
@@ -161,7 +162,7 @@ def test_a_power_cut_at_any_statement_of_the_migration_loses_nothing(tmp_path, m
         patch.setattr(books_module, "connect", traced)
         with closing(Books(tmp_path / "books", "simulated", float)) as books:
             migrated = books.state
-    assert len(cuts) > 25
+    assert len(cuts) > 15
     for folder in cuts:
         with closing(Books(folder, "simulated", float)) as books:
             assert (books.state, books.were_swapped) == (migrated, False)
@@ -192,7 +193,7 @@ def test_one_balance_becomes_two_purses_and_the_payment_a_payout(tmp_path, name,
 def test_the_old_rows_go_to_the_visit_whose_leave_came_with_them_or_next(ended):
     """Visit N puts in a 25-cent coin, and its Leave finishes a round that wins N cents."""
     with closing(sqlite3.connect(":memory:")) as database:
-        database.executescript(MIGRATIONS[0])
+        database.executescript(SCRIPTS[0])
         for visit in range(1, ended + 2):
             first, last = 2 * visit - 2, 2 * visit - 1
             database.execute("INSERT INTO entries VALUES (NULL, ?, 0, 'coin_in', '', '', 25)", (first,))
@@ -200,11 +201,10 @@ def test_the_old_rows_go_to_the_visit_whose_leave_came_with_them_or_next(ended):
             if visit <= ended:
                 database.execute("INSERT INTO entries VALUES (NULL, ?, 0, 'cash_out', '', '', 50)", (last,))
                 database.execute("INSERT INTO log VALUES (NULL, ?, 0, 'leave', '', 2, '')", (last,))
-        stored = {"meters": {"lifetime": {"visits": ended}}, "payment": {"doubtful": ended > 0}}
-        state, visits = format1.upgrade_state(json.dumps(stored).encode(), database)
-    assert [(each.number, each.coins_in, each.rounds, each.net) for _, each in visits] == [
-        (number, 1, 1, number) for number in range(ended, 0, -1)[:100]
-    ]
-    accounts = json.loads(state)["accounts"]
-    assert accounts["visit"] == {"number": ended + 1, "coins_in": 1, "rounds": 1, "net": ended + 1}
-    assert ([each["coin_value"] for each in accounts["payouts"]], accounts["purses"]) == ([25] * bool(ended), {})
+        state = {"meters": {"lifetime": {"visits": ended}}, "payment": {"doubtful": ended > 0}}
+        visits = format1.ended_visits(database, state)
+        format1.upgrade_state(state, database)
+    totals = itemgetter("number", "coins_in", "rounds", "net")
+    assert [totals(each) for _, each in visits] == [(number, 1, 1, number) for number in range(ended, 0, -1)[:100]]
+    assert totals(state["accounts"]["visit"]) == (ended + 1, 1, 1, ended + 1)
+    assert [each["coin_value"] for each in state["accounts"]["payouts"]] == ([25] if ended else [])

@@ -1,0 +1,31 @@
+"""Turns the saved state of format 2, as plain JSON, into that of format 3."""
+
+from typing import Any
+
+from firmware.money.ledger import Entry
+
+State = dict[str, Any]
+
+# Each field that has a new name or place, as a dotted path, and where it went. One that is gone needs no line.
+MOVED: dict[str, str] = {}
+
+
+def upgrade_state(state: State) -> list[Entry]:
+    """Changes it in place. Returns the entries to append, which are already in its meters."""
+    entries: list[Entry] = []
+    for old, new in MOVED.items():
+        _move(state, old, new)
+    return entries
+
+
+def _move(state: State, old: str, new: str) -> None:
+    *old_parents, old_name = old.split(".")
+    *new_parents, new_name = new.split(".")
+    source = target = state
+    for parent in old_parents:
+        source = source.get(parent) or {}
+    if old_name in source:
+        value = source.pop(old_name)
+        for parent in new_parents:
+            target = target.setdefault(parent, {})
+        target[new_name] = value
