@@ -91,6 +91,7 @@ class Reason(Enum):
     COINS_UNPRICED = auto()
     LINE_CHATTERED = auto()
     PULSE_TOO_LONG = auto()
+    PULSE_TOO_SHORT = auto()
     TRAIN_SPLIT = auto()
     STOPPED_MID_PAYOUT = auto()
     NO_COIN_SEEN = auto()
@@ -108,6 +109,20 @@ class Reason(Enum):
     FINGERS_DISAGREE = auto()
     WRONG_CODE = auto()
     STROKES_COUNTED = auto()
+
+
+COIN_NOT_CREDITED = frozenset(
+    {
+        Reason.EVENTS_LOST,
+        Reason.COIN_MAY_BE_KEPT,
+        Reason.COIN_WITHOUT_VALUE,
+        Reason.LINE_CHATTERED,
+        Reason.PULSE_TOO_LONG,
+        Reason.PULSE_TOO_SHORT,
+        Reason.TRAIN_SPLIT,
+    }
+)
+"""The doubts after which a visitor may have just lost a coin, and must be told so."""
 
 
 class Doubt(Event, frozen=True):
@@ -154,6 +169,15 @@ class CoinLineEdge(Event, frozen=True):
 
     active: bool
     after_ms: float  # since the edge before
+
+
+class PulsesMeasured(Event, frozen=True):
+    """The widths of the pulses since the coin test began, credited or not, and the settings that would suit them."""
+
+    shortest_ms: float
+    longest_ms: float
+    min_pulse_ms: float
+    max_pulse_ms: float
 
 
 class HopperMark(Struct, frozen=True):

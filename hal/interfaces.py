@@ -8,7 +8,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from hal.events import AcceptorMark, Event, HopperMark
-from hal.settings import LedSettings
+from hal.settings import AcceptorSettings, LedSettings
 
 
 class HardwareError(Exception):
@@ -75,7 +75,10 @@ class Acceptor(Protocol):
         """Lets coins in or blocks them. After a reset they stay blocked until the new mark is stored."""
 
     def watch(self, raw_edges: bool) -> None:
-        """Turns `CoinLineEdge` events on or off."""
+        """Turns the coin test's events, `CoinLineEdge` and `PulsesMeasured`, on or off."""
+
+    def adjust(self, settings: AcceptorSettings) -> None:
+        """Takes on new pulse widths at once."""
 
 
 class Hopper(Protocol):

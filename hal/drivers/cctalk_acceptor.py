@@ -75,6 +75,9 @@ class CctalkAcceptor:
     def watch(self, raw_edges: bool) -> None:
         """A bus has no edges to show."""
 
+    def adjust(self, settings: AcceptorSettings) -> None:
+        """A bus has no pulses to time."""
+
     def _run(self) -> Task[None]:
         while True:
             if (yield from self._poll()) and (yield from self._send_mask()):

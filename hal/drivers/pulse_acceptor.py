@@ -3,32 +3,35 @@
 from collections.abc import Iterator
 from math import inf
 
+from msgspec.structs import replace
+
 from hal.coin_values import cheapest_coins
 from hal.drivers.clock import Clock
 from hal.drivers.driver import Conflict, Connection, Driver, PinUse
 from hal.drivers.lines import Input, Output, PinFactory
 from hal.drivers.pulse_train import Train
-from hal.events import AcceptorMark, CoinLineEdge, Doubt, Fault, FaultChanged, PulseTrain, Reason
+from hal.events import AcceptorMark, CoinLineEdge, Doubt, Fault, FaultChanged, PulsesMeasured, PulseTrain, Reason
 from hal.interfaces import Ability, Acceptor, Emit
 from hal.settings import AcceptorSettings
 
-PULSE_SETTINGS = (
-    *("channel_values", "pulses_per_coin"),
-    *("min_pulse_ms", "max_pulse_ms", "train_gap_ms", "stuck_ms", "warm_up_ms"),
-)
+PULSE_SETTINGS = ("channel_values", "pulses_per_coin", "min_pulse_ms", "train_gap_ms", "stuck_ms", "warm_up_ms")
+NARROWER, WIDER = 0.75, 1.5  # the margins round a measured width; makers allow themselves 20%
 
 
 class PulseAcceptor:
     """An acceptor's coin line, read as trains of pulses, and its gate if it has one."""
 
-    def __init__(self, settings: AcceptorSettings, factory: PinFactory, clock: Clock, emit: Emit) -> None:
-        self._settings, self._emit = settings, emit
+    def __init__(
+        self, settings: AcceptorSettings, factory: PinFactory, clock: Clock, emit: Emit, *, is_switch: bool = False
+    ) -> None:
+        self._settings, self._emit, self._is_switch = settings, emit, is_switch
         self._line = Input(factory, clock, settings.pin, settings.active_low)
         self._gate = None if settings.accept_pin == "none" else Output(factory, settings.accept_pin)
         self._listening = self._welcome = self._raw_edges = self._active = self._just_ended = False
         self._valued_by_length = bool(settings.channel_values)
         self._faults: set[Fault] = set()
-        self._train = Train(settings)
+        self._train = self._new_train()
+        self._measured: list[float] = []  # the shortest and longest pulse of this coin test
         self._reported = self._left_over = 0
         self._line.listen(self._on_edge)
 
@@ -42,7 +45,20 @@ class PulseAcceptor:
                 self._gate.set(welcome and self._listening)
 
     def watch(self, raw_edges: bool) -> None:
-        self._raw_edges = raw_edges
+        with self._line.lock:
+            self._raw_edges = raw_edges
+            if not raw_edges:
+                self._measured = []
+
+    def adjust(self, settings: AcceptorSettings) -> None:
+        with self._line.lock:
+            self._settings = replace(
+                self._settings, min_pulse_ms=settings.min_pulse_ms, max_pulse_ms=settings.max_pulse_ms
+            )
+            self._train.set_limits(self._settings)
+
+    def _new_train(self, pulses: int = 0) -> Train:
+        return Train(self._settings, from_switch=self._is_switch, pulses=pulses)
 
     def _listen(self) -> None:
         self._listening, self._active = True, self._line.active
@@ -58,7 +74,7 @@ class PulseAcceptor:
             return
         if self._left_over and lasted_ms < self._settings.train_gap_ms:
             # The train only seemed to end, because this edge was delivered late.
-            self._train = Train(self._settings, self._left_over)
+            self._train = self._new_train(self._left_over)
         elif self._valued_by_length and self._just_ended and lasted_ms < self._settings.train_gap_ms:
             self._emit(Doubt("acceptor", 1, Reason.TRAIN_SPLIT))
         self._left_over, self._just_ended = 0, False
@@ -97,14 +113,32 @@ class PulseAcceptor:
         train = self._train
         train.close_pulse()
         self._report_progress()
-        if unread := train.overlong + (train.good if train.garbled else 0):
-            self._emit(Doubt("acceptor", unread, Reason.LINE_CHATTERED if train.garbled else Reason.PULSE_TOO_LONG))
+        self._report_uncredited(train)
+        if self._raw_edges and train.measured and not self._is_switch:
+            self._report_widths(train.measured)
         if self._reported:
             self._emit(PulseTrain(self._reported, ended=True))
         # A train that has been credited by its length is spent, and cannot be taken up again.
         self._left_over = 0 if self._valued_by_length else self._reported % self._settings.pulses_per_coin
         self._just_ended = bool(self._reported)
-        self._train, self._reported = Train(self._settings), 0
+        self._train, self._reported = self._new_train(), 0
+
+    def _report_uncredited(self, train: Train) -> None:
+        if train.garbled:
+            if unread := train.good + train.too_long + train.too_short:
+                self._emit(Doubt("acceptor", unread, Reason.LINE_CHATTERED))
+            return
+        if train.too_long:
+            self._emit(Doubt("acceptor", train.too_long, Reason.PULSE_TOO_LONG))
+        if train.too_short:
+            self._emit(Doubt("acceptor", train.too_short, Reason.PULSE_TOO_SHORT))
+
+    def _report_widths(self, widths: list[float]) -> None:
+        shortest, longest = min(widths + self._measured), max(widths + self._measured)
+        self._measured = [shortest, longest]
+        most = min(round(longest * WIDER, 1), self._settings.stuck_ms)
+        least = min(round(shortest * NARROWER, 1), most)
+        self._emit(PulsesMeasured(shortest, longest, least, most))
 
     def _set_fault(self, fault: Fault, present: bool) -> None:
         if present != (fault in self._faults):
@@ -123,7 +157,7 @@ def merged_train_advice(settings: AcceptorSettings) -> Iterator[Conflict]:
 class PulseAcceptorDriver(Driver[Acceptor]):
     """`acceptor.driver = "pulse"`."""
 
-    reads = ("pin", "active_low", "accept_pin", *PULSE_SETTINGS)
+    reads = ("pin", "active_low", "accept_pin", "max_pulse_ms", *PULSE_SETTINGS)
 
     def abilities(self) -> Ability:
         gate = Ability(0) if self.settings.acceptor.accept_pin == "none" else Ability.BLOCKS_COINS

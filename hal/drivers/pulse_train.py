@@ -8,7 +8,10 @@ from hal.settings import AcceptorSettings
 SPIKE_MS = 3.0  # a level that lasts less than this is noise on top of the level around it
 CHATTER_SPIKES, CHATTER_MS = 40, 500.0  # this many spikes in so short a time are a fault
 CHATTER_SCRAPS = 3  # so are this many pulses or gaps that are too long for noise and too short for a coin
+SHORTEST_GAP_MS = 10.0  # a shorter gap is a dropout within one pulse
 SHORTEST_PERIOD_MS = 35.0  # from one pulse's start to the next; mains hum is at 10 to 20
+SHORTEST_MEASURED_MS = 6.0  # the settings allow no narrower pulse, once a margin is left
+MOST_MEASURED = 50  # no coin has more pulses
 
 
 class Spread:
@@ -26,11 +29,16 @@ class Spread:
 
 
 class Train:
-    """The pulses on the coin line since it was last quiet."""
+    """The pulses on the coin line since it was last quiet.
 
-    def __init__(self, settings: AcceptorSettings, pulses: int = 0) -> None:
-        self._shortest, self._longest = settings.min_pulse_ms, settings.max_pulse_ms
-        self.good, self.overlong = pulses, 0
+    An acceptor times its pulses, so they must be even. A switch stays closed for as long as a coin takes to pass it.
+    """
+
+    def __init__(self, settings: AcceptorSettings, *, from_switch: bool, pulses: int = 0) -> None:
+        self._from_switch = from_switch
+        self.set_limits(settings)
+        self.good, self.too_long, self.too_short = pulses, 0, 0
+        self.measured: list[float] = []  # the width of each pulse, whether it counted or not
         self.gap_ms = inf  # idle since the latest pulse, spikes included
         self._pulse_ms = 0.0  # the latest pulse, which a dropout may yet prove unfinished
         self._scraps, self._noisy = 0, False
@@ -38,11 +46,18 @@ class Train:
         self._elapsed_ms = 0.0
         self._spikes: deque[float] = deque(maxlen=CHATTER_SPIKES)
 
+    def set_limits(self, settings: AcceptorSettings) -> None:
+        self._shortest = settings.min_pulse_ms
+        self._longest = settings.stuck_ms if self._from_switch else settings.max_pulse_ms
+        self._shortest_gap = min(self._shortest, SHORTEST_GAP_MS)
+
     @property
     def garbled(self) -> bool:
-        # An acceptor's pulses are all one width, so uneven ones with anything else amiss are not from a coin.
-        amiss = self._scraps or self._gaps.uneven
-        return self._noisy or self._scraps >= CHATTER_SCRAPS or bool(amiss and self._widths.uneven)
+        if self._noisy or self._scraps >= CHATTER_SCRAPS:
+            return True
+        # Uneven pulses with anything else amiss are not from an acceptor.
+        amiss = self._scraps > 0 or self._gaps.uneven
+        return amiss and self._widths.uneven and not self._from_switch
 
     @property
     def pulses(self) -> int:
@@ -59,7 +74,7 @@ class Train:
         if not active:
             self.gap_ms += lasted_ms
             return
-        if self.gap_ms >= self._shortest:
+        if self.gap_ms >= self._shortest_gap:
             if self._pulse_ms >= self._shortest:
                 self._gaps.add(self.gap_ms)
                 self._scraps += self._pulse_ms + self.gap_ms < SHORTEST_PERIOD_MS
@@ -71,10 +86,13 @@ class Train:
 
     def close_pulse(self) -> None:
         width, self._pulse_ms = self._pulse_ms, 0.0
+        if width >= SHORTEST_MEASURED_MS and len(self.measured) < MOST_MEASURED:
+            self.measured.append(width)
         if width > self._longest:
-            self.overlong += 1
+            self.too_long += 1
         elif width >= self._shortest:
             self.good += 1
             self._widths.add(width)
         elif width:
             self._scraps += 1
+            self.too_short += width >= self._shortest_gap

@@ -124,4 +124,4 @@ class UsbCoinDriver(_UsbDriver[Acceptor]):
         (code,) = self.codes().values()
         line = replace(self.settings.acceptor, pin=code, active_low=True, accept_pin="none")
         encoder = self._encoder(connection, Fault.ACCEPTOR_LINK, [], [])
-        return PulseAcceptor(line, encoder, connection.clock, connection.emit)
+        return PulseAcceptor(line, encoder, connection.clock, connection.emit, is_switch=True)

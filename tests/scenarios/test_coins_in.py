@@ -117,7 +117,7 @@ def test_a_coin_taken_as_the_adapter_vanishes_is_credited_once_it_is_back(moes):
     assert (moes("wait 5").game, moes.tilt) == (100, None)
 
 
-@pytest.mark.parametrize("width", [10, 20, 50, 100, 150])
+@pytest.mark.parametrize("width", [16, 20, 50, 100, 150])
 @pytest.mark.parametrize("active_low", ["true", "false"])
 def test_pulses_of_every_usual_width_count(cabinet, width, active_low):
     assert cabinet(PULSE, f"acceptor.active_low={active_low}")(f"edges coin {width} 100 {width}").game == 200

@@ -15,6 +15,7 @@ _WORDS = {
     ),
     Reason.LINE_CHATTERED: "The coin line chattered, so it was not credited.",
     Reason.PULSE_TOO_LONG: "A pulse on the coin line was too long, so it was not credited.",
+    Reason.PULSE_TOO_SHORT: "A pulse on the coin line was too short, so it was not credited.",
     Reason.TRAIN_SPLIT: "A coin's pulses arrived late, so it may have been credited as two others.",
     Reason.STOPPED_MID_PAYOUT: "The cabinet stopped during a payout, and this hopper keeps no count.",
     Reason.NO_COIN_SEEN: "The motor ran but no coin was seen: the sensor may be blind.",
