@@ -28,8 +28,8 @@ $(BIN)/pip:
 
 $(VENV)/.runs: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
-	@touch $@
+	@: > $@
 
 $(VENV)/.tests: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	@touch $@ $(VENV)/.runs
+	@: > $@; : > $(VENV)/.runs

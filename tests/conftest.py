@@ -1,6 +1,7 @@
 import os
 from contextlib import ExitStack
 from datetime import datetime
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,13 @@ from tests.support.visitor import NoLab, Visitor
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail if any test is skipped, as CI does on Linux.")
+    parser.addoption("--list-skips", type=Path, help="Write the skipped tests to a file, for `pytest @FILE`.")
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if listing := config.getoption("--list-skips"):
+        skipped = terminalreporter.stats.get("skipped", [])
+        listing.write_text("".join(f"{report.nodeid}\n" for report in skipped), encoding="utf-8")
 
 
 def pytest_sessionfinish(session):

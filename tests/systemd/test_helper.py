@@ -1,6 +1,7 @@
 """The root helper, with every command that would change the system replaced by one that only takes a note."""
 
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -17,6 +18,8 @@ NOTED = ("date", "hwclock", "touch", "systemctl", "mkdir", "mount", "umount", "r
 @pytest.fixture
 def helper(tmp_path):
     """Only the stand-ins and grep are on its PATH."""
+    if not (shutil.which("bash") and shutil.which("grep")):
+        pytest.skip("needs bash and grep")
     notes = tmp_path / "notes"
 
     def run(*arguments, request="", **answers):
@@ -67,4 +70,8 @@ def test_only_the_stick_that_went_is_unmounted(helper):
 def test_the_units_listen_where_the_cabinet_asks():
     assert f"ListenStream={host.HELPER}\n" in (FOLDER / "moes-helper.socket").read_text()
     assert f"RuntimeDirectory={host.CLOCK_MARKS[0].parent.name}\n" in (FOLDER / "moes-helper@.service").read_text()
+
+
+@pytest.mark.skipif(not shutil.which("shellcheck"), reason="needs shellcheck")
+def test_the_helper_passes_shellcheck():
     subprocess.run(["shellcheck", FOLDER / "moes-helper.sh"], check=True)
