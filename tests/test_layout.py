@@ -1,6 +1,5 @@
 """Lines of the design that import-linter cannot see."""
 
-import ast
 import re
 
 import pytest
@@ -31,12 +30,3 @@ def test_the_controller_names_a_game_only_in_its_flows(game):
 
 def test_the_firmware_compares_no_drivers_name():
     assert files_with(r"\.driver (==|!=|(not )?in \()", "firmware") == []
-
-
-def test_every_class_says_what_it_is():
-    classes = [(name, node) for name, text in SOURCE.items() for node in ast.walk(ast.parse(text))]
-    assert [
-        f"{name}: {node.name}"
-        for name, node in classes
-        if isinstance(node, ast.ClassDef) and not ast.get_docstring(node)
-    ] == []

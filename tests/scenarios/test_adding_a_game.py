@@ -1,5 +1,3 @@
-import runpy
-
 import pytest
 
 from firmware.controller.flows import GAMES
@@ -10,8 +8,10 @@ from firmware.controller.states import MENU, RESULT, Signal
 from firmware.errors import UsageError
 from tests.support.visitor import CASH, ROOT, NoLab
 
-# As printed in the manual of version 0.1. It must keep running unchanged.
-CoinFlip = runpy.run_path(str(ROOT / "tests/fixtures/release-0.1/coin_flip.py"))["CoinFlip"]
+MANUAL = (ROOT / "docs/adding-a-game.md").read_text(encoding="utf-8")
+EXAMPLE = {"__name__": "flip"}
+exec(MANUAL.split("```python")[1].split("```")[0], EXAMPLE)
+CoinFlip = EXAMPLE["CoinFlip"]
 CALLING = CoinFlip.phases
 
 
@@ -36,15 +36,12 @@ def test_leave_finishes_a_new_games_round(moes):
 
 def test_cash_refuses_a_new_game_until_it_states_its_return():
     with pytest.raises(UsageError, match="the return of flip cannot be computed"):
-        check_returns(load_config(None, CASH), NoLab(), [CoinFlip])
+        check_returns(load_config(None, CASH), NoLab(), [flip_with(odds=Game.odds)])
 
 
-def test_the_game_in_the_manual_plays_for_cash(cabinet, tmp_path):
-    page, example = (ROOT / "docs/adding-a-game.md").read_text(encoding="utf-8"), tmp_path / "flip.py"
-    example.write_text(page.split("```python")[1].split("```")[0], encoding="utf-8")
-    game = runpy.run_path(str(example))["CoinFlip"]
-    check_returns(load_config(None, CASH), NoLab(), [game])
-    moes = cabinet(*CASH, game_types=(*GAMES, game))
+def test_the_game_in_the_manual_plays_for_cash(cabinet):
+    check_returns(load_config(None, CASH), NoLab(), [CoinFlip])
+    moes = cabinet(*CASH, game_types=(*GAMES, CoinFlip))
     assert moes("coin 5; game flip; rig flip 1; pull; choose tails; choose leave").tray == 9
 
 

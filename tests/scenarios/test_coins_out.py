@@ -279,6 +279,14 @@ def test_a_failed_write_shows_nothing_and_loses_nothing(moes):
     assert moes("attend; choose leave").tray == 31
 
 
+@pytest.mark.parametrize("touch", ["pull", "press 4", "key"])
+def test_what_is_touched_while_writes_fail_counts_for_nothing(moes, touch):
+    moes.fund()("fault write 20; rig reels 1 2 3; pull")
+    moes(f"{touch}; wait 25")
+    assert (moes.rounds, moes.game, moes.tilt) == (1, 9500, "write-failed")
+    assert moes.options == ["leave"]
+
+
 @pytest.mark.parametrize("driver", ["motor", "cctalk"])
 def test_a_failed_write_starts_no_payout_and_stops_one_under_way(cabinet, driver):
     moes = cabinet(f"hopper.driver={driver}").win_30()

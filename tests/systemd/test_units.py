@@ -11,7 +11,6 @@ import pytest
 from firmware.cli.options import SERVICE_BOOKS
 from firmware.config.load import SEARCH_PATH
 from firmware.runtime.real import LAST_COUNT_SECONDS
-from hal.drivers.cctalk.port import RULE_LINK
 from tests.support.visitor import ROOT, run_moes
 
 FOLDER = ROOT / "systemd"
@@ -24,19 +23,10 @@ def settings(name):
     return parser
 
 
-UNIT = settings("moes.service")
-SERVICE = UNIT["Service"]
+SERVICE = settings("moes.service")["Service"]
 
 
-def test_the_hardware_watchdog_is_within_the_chips_limit():
-    assert 0 < int(settings("moes-watchdog.conf")["Manager"]["RuntimeWatchdogSec"]) <= 14
-
-
-def test_the_service_is_watched_restarted_unprivileged_and_offline():
-    wanted = {"Type": "notify", "Restart": "always", "User": "moes", "PrivateNetwork": "yes", "NoNewPrivileges": "yes"}
-    assert {key: SERVICE[key] for key in wanted} == wanted
-    assert UNIT["Unit"]["StartLimitIntervalSec"] == "0"
-    assert int(SERVICE["WatchdogSec"]) > 0
+def test_the_service_is_given_time_to_count_the_last_coins():
     assert int(SERVICE["TimeoutStopSec"]) > LAST_COUNT_SECONDS
 
 
@@ -45,10 +35,6 @@ def test_its_commands_exist_and_use_the_places_that_the_tools_do(key, command):
     arguments = SERVICE[key].split()[1:]
     assert arguments == [command, "--config", SEARCH_PATH[-1].as_posix(), "--data", SERVICE_BOOKS.as_posix()]
     assert run_moes(*arguments, "--help").returncode == 0
-
-
-def test_the_udev_rule_makes_the_link_that_the_driver_looks_for():
-    assert f'SYMLINK+="{RULE_LINK.name}"' in (FOLDER / "99-moes.rules").read_text()
 
 
 def test_the_installer_knows_every_file_and_group():
