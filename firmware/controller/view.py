@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from firmware.controller.scenes import Scene
+from firmware.money.records import Mode
 from firmware.words import Words
 
 BUTTONS = 6
@@ -30,13 +31,20 @@ class Table(Struct, frozen=True):
 class Balances(Struct, frozen=True):
     """The visitor's money, as the meters show it."""
 
-    bankk: int | None  # None until the visitor has checked it, and where there is no Bankk
-    game: int
+    bankk: int | None  # None but in free play
+    game: int  # play money in free play, and the visitor's credit in coin play
     leave_coins: int  # what Leave would pay now
     has_bankk: bool = True
     known: bool = True  # false while the books cannot be read
-    limit_coins: int | None = None  # the most that Leave can come to in this visit; None where there is no limit
-    for_fun: bool = False  # the house's gifts are used up, so Bankk play wins no coins
+    mode: Mode | None = None  # None until Check, a coin or a credit
+    prize_coins: int = 0  # free play's prize so far
+    limit_coins: int | None = None  # the most that it can come to; None in coin play, and where there is no limit
+    waiting: int = 0  # cents put in during a round of free play, which become credit when it ends
+
+    @property
+    def for_fun(self) -> bool:
+        """Whether this is free play that can win no prize."""
+        return self.limit_coins == 0
 
 
 class Session(Struct, frozen=True):
@@ -67,7 +75,7 @@ class Outcome(Struct, frozen=True):
     net: int
     stake: int  # 0 in a free game
     at: float
-    adds_nothing: bool = False  # a win beyond the limit, which Leave will not pay
+    adds_nothing: bool = False  # a win in free play whose prize was at its limit already
 
 
 class Mood(StrEnum):

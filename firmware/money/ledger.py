@@ -39,6 +39,7 @@ class Movement(Enum):
     OVERPAID = Account.HOUSE, Account.HOPPER
     NOT_OVERPAID = Account.HOPPER, Account.HOUSE  # counted as overpaid, but not found in the tray
     CREDIT = Account.ATTENDANT, Account.GAME
+    CREDIT_UNDONE = Account.GAME, Account.ATTENDANT
     UNCLAIMED = Account.OWED, Account.HOUSE
     JACKPOT_SHARE = Account.HOUSE, Account.JACKPOT
     JACKPOT_WON = Account.JACKPOT, Account.HOUSE

@@ -5,6 +5,13 @@ from enum import StrEnum, auto
 from msgspec import Struct
 
 
+class Mode(StrEnum):
+    """The kind of play that a visit is in. Their money never shares a balance or a stake."""
+
+    FREE = auto()  # with the Bankk's play money, for a prize out of the pool
+    COINS = auto()  # with the visitor's own credit
+
+
 class Ending(StrEnum):
     """How a visit ended."""
 
@@ -28,7 +35,7 @@ class VisitRecord(Struct, omit_defaults=True):
     rounds: int = 0
     net: int = 0
     coins_due: int = 0
-    gift_coins: int = 0
+    gift_coins: int = 0  # the prizes of its free play
 
     @property
     def is_empty(self) -> bool:
@@ -42,6 +49,8 @@ class StepKind(StrEnum):
     CREDIT = auto()
     TRANSFER = auto()
     ROUND = auto()
+    PRIZE = auto()  # a coin or a credit ended free play: the play money went, and its prize stayed as credit
+    CREDIT_UNDONE = auto()
     LEAVE = auto()
 
 

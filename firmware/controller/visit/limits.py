@@ -20,7 +20,6 @@ def balances(context: Context, hide_result: bool) -> Balances:
         purses.coins_due(cashier.limits),
         context.config.money.has_bankk,
         limit_coins=_most_coins(context, purses),
-        for_fun=cashier.limits.pool == 0 and context.config.money.has_bankk,
     )
 
 
