@@ -101,7 +101,7 @@ def test_bad_settings_on_a_stick_are_refused_by_name(moes, stick, content, words
 def test_a_logo_is_kept_on_the_card_and_travels_with_the_next_copy(moes, stick):
     (stick / "settings.toml").write_text("[bar]\nlogo = 'C:\\Pictures\\Sign.png'")
     Image.new("1", (9000, 9000)).save(stick / "Sign.png")
-    moes(f'stick in "{stick}"; {LOAD}; expect text "pixels a side"')
+    moes(f'stick in "{stick}"; {LOAD}; expect text "megapixels"')
     Image.new("RGB", (90, 40), "red").save(stick / "Sign.png")
     picture = (stick / "Sign.png").read_bytes()
     moes("choose load; choose ok; key")
