@@ -1,15 +1,18 @@
-"""The pictures that a page can hold. Each also says itself in words, for the console and for scripts."""
+"""The pictures that a page can hold. Each also describes itself in words, for the console, the LEDs and scripts."""
 
 from msgspec import Struct
 
-from firmware.text import plural
+from firmware.words import Words
 
 
 class Scene(Struct, frozen=True):
     """The facts of a picture, for `ui` to draw. A game's own scenes are in its flow."""
 
+    def describe(self, words: Words) -> tuple[str, ...]:
+        """Returns the scene at rest, as lines of text."""
+        return self.words()
+
     def words(self) -> tuple[str, ...]:
-        """The scene at rest."""
         return ()
 
 
@@ -23,8 +26,12 @@ class Dial(Scene, frozen=True):
     value: str
     next_letter: str = ""  # for a name: what Add would append
 
-    def words(self) -> tuple[str, ...]:
-        return (f"> {self.value}{f'[{self.next_letter}]' if self.next_letter else ''}",)
+    @property
+    def reading(self) -> str:
+        return f"{self.value}[{self.next_letter}]" if self.next_letter else self.value
+
+    def describe(self, words: Words) -> tuple[str, ...]:
+        return (f"> {self.reading}",)
 
 
 class Payout(Scene, frozen=True):
@@ -33,8 +40,34 @@ class Payout(Scene, frozen=True):
     paid: int
     owed: int
 
-    def words(self) -> tuple[str, ...]:
-        return (f"{plural(self.paid, 'coin')} paid" + (f", {self.owed:,} to come." if self.owed else "."),)
+    def describe(self, words: Words) -> tuple[str, ...]:
+        if not self.owed:
+            return (words.plural("{n} coin paid.", "{n} coins paid.", self.paid),)
+        owed = words.number(self.owed)
+        return (
+            words.plural("{n} coin paid, {owed} to come.", "{n} coins paid, {owed} to come.", self.paid, owed=owed),
+        )
+
+
+class Prize(Scene, frozen=True):
+    """Coins that the bar pays by hand."""
+
+    coins: int
+    claim: str = ""  # the number to tell the bar, if there is one
+
+    def describe(self, words: Words) -> tuple[str, ...]:
+        return (words.plural("You get {n} coin.", "You get {n} coins.", self.coins),)
+
+
+class PairingCode(Scene, frozen=True):
+    """A QR code for the owner's phone, and the same link as something to type."""
+
+    modules: tuple[bytes, ...]  # row by row, 1 for dark and 0 for light, without the quiet border
+    address: str  # such as "192.168.1.20:8080"
+    code: str  # short: capitals and digits
+
+    def describe(self, words: Words) -> tuple[str, ...]:
+        return (words.say("Open {address} and type {code}", address=self.address, code=self.code),)
 
 
 class LedTest(Scene, frozen=True):

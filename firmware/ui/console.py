@@ -6,7 +6,7 @@ from firmware.ui.words import balances_line, page_lines
 
 def page_text(view: View) -> str:
     """A prompt's page is a dial for the buttons, so the menu speaks for it."""
-    return "\n".join((f"\n== {view.page.title} ==", *(() if view.question else page_lines(view.page))))
+    return "\n".join((f"\n== {view.page.title} ==", *(() if view.question else page_lines(view.page, view.words))))
 
 
 def menu_text(view: View) -> str:

@@ -29,8 +29,8 @@ def _page(view: View) -> list[str]:
     page, scene = view.page, view.page.scene
     table = table_lines(page.table) if page.table and not page.table.options else []
     if isinstance(scene, Dial):
-        return [f"{scene.value}{scene.next_letter and f'[{scene.next_letter}]'}", page.title, *_keys(view), *page.lines]
-    words = scene.words() if scene and not signals_for(scene) else ()
+        return [scene.reading, page.title, *_keys(view), *page.lines]
+    words = scene.describe(view.words) if scene and not signals_for(scene) else ()
     if view.mood is not Mood.VISIT:
         return [page.title, *words, *_keys(view), *page.lines, *table]
     if isinstance(scene, Payout):

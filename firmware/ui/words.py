@@ -2,10 +2,11 @@
 
 from firmware.controller.view import Balances, Page, Table, View
 from firmware.text import dollars, plural, signed_dollars
+from firmware.words import Words
 
 
-def page_lines(page: Page) -> list[str]:
-    scene = page.scene.words() if page.scene else ()
+def page_lines(page: Page, words: Words) -> list[str]:
+    scene = page.scene.describe(words) if page.scene else ()
     return [*scene, *page.lines, *(table_lines(page.table) if page.table else ())]
 
 
@@ -30,7 +31,15 @@ def screen_text(view: View) -> str:
     keys = " · ".join(f"{number} {key.label}" for number, key in enumerate(view.keys, 1) if key)
     lever = f"Lever: {view.lever.label}" if view.lever else ""
     visit = f"Visit: {view.session.minutes} min, {signed_dollars(view.session.net)}" if view.session else ""
-    lines = (view.page.title, *page_lines(view.page), view.notice, visit, balances_line(view.balances), keys, lever)
+    lines = (
+        view.page.title,
+        *page_lines(view.page, view.words),
+        view.notice,
+        visit,
+        balances_line(view.balances),
+        keys,
+        lever,
+    )
     return "\n".join(filter(None, lines))
 
 

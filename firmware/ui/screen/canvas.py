@@ -4,14 +4,16 @@ import math
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
+from cachetools import LRUCache, cached
+
 from firmware.controller.scenes import Scene
 from firmware.controller.view import View
-from firmware.text import dollars
 from firmware.ui.moments import elapsed
 from firmware.ui.screen.layout import Layout
 from firmware.ui.screen.paint import Size
 from firmware.ui.screen.pen import Point
 from firmware.ui.screen.sheet import Sheet
+from firmware.words import Words
 
 FRAME = 1 / 60
 _KEPT_SHEETS, _KEPT_SCREENS = 384, 3  # and screenfuls of lettering
@@ -35,31 +37,17 @@ def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
-class _Kept:
-    """The latest drawings. A page of words holds a megabyte of lettering, so they are limited by that too."""
-
-    def __init__(self) -> None:
-        self._sheets: dict[Hashable, tuple[Sheet, int]] = {}
-        self._pixels = 0
-
-    def sheet(
-        self, canvas: "Canvas", drawing: Callable[..., None], facts: tuple[object, ...], named: dict[str, object]
-    ) -> Sheet:
-        key = canvas.size, canvas.currency, drawing, facts, tuple(named.items())
-        kept = self._sheets.pop(key, None)
-        if kept is None:
-            sheet = Sheet(canvas.size)
-            drawing(sheet, *facts, **named)
-            kept = sheet, sum(line.w * line.h for writing in sheet.writings for line in writing.lines)
-            self._pixels += kept[1]
-            most = _KEPT_SCREENS * canvas.size[0] * canvas.size[1]
-            while self._sheets and (len(self._sheets) >= _KEPT_SHEETS or self._pixels > most):
-                self._pixels -= self._sheets.pop(next(iter(self._sheets)))[1]
-        self._sheets[key] = kept
-        return kept[0]
+def _weight(sheet: Sheet) -> float:
+    """The share of the cache that a drawing takes. A page of words holds a megabyte of lettering."""
+    lettering = sum(line.w * line.h for writing in sheet.writings for line in writing.lines)
+    return max(1 / _KEPT_SHEETS, lettering / (_KEPT_SCREENS * sheet.size[0] * sheet.size[1]))
 
 
-_kept = _Kept()
+@cached(LRUCache(maxsize=1, getsizeof=_weight))
+def _drawn(size: Size, words: Words, drawing: Callable[..., None], /, *facts: object, **named: object) -> Sheet:
+    sheet = Sheet(size, words)
+    drawing(sheet, *facts, **named)
+    return sheet
 
 
 class Canvas(Sheet):
@@ -67,13 +55,12 @@ class Canvas(Sheet):
 
     def __init__(self, size: Size, view: View, now: float, last: "Canvas | None") -> None:
         """Without a `last` frame to move on from, everything is drawn where it will settle."""
-        super().__init__(size)
+        super().__init__(size, view.words)
         self.view, self.now = view, now
         self.backdrops: list[Sheet] = []
         self.lines = view.page.lines
         """What is left to be written under the scene."""
         self.due = math.inf
-        self.currency = dollars(0)  # the owner can change its sign, and drawings do not count that among their facts
         self._glides: dict[Hashable, Glide] = {}
         self._last_glides = last._glides if last else None
 
@@ -81,13 +68,13 @@ class Canvas(Sheet):
         self, drawing: Callable[Concatenate[Sheet, _Facts], None], *facts: _Facts.args, **named: _Facts.kwargs
     ) -> None:
         """A drawing that depends on these facts alone. It costs nothing until they change."""
-        self.backdrops.append(_kept.sheet(self, drawing, facts, named))
+        self.backdrops.append(_drawn(self.size, self.words, drawing, *facts, **named))
 
     def overlay(
         self, drawing: Callable[Concatenate[Sheet, _Facts], None], *facts: _Facts.args, **named: _Facts.kwargs
     ) -> None:
         """Like scenery, but in front of what has been put so far."""
-        sheet = _kept.sheet(self, drawing, facts, named)
+        sheet = _drawn(self.size, self.words, drawing, *facts, **named)
         self.sprites += sheet.sprites
         self.writings += sheet.writings
 

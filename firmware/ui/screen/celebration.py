@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pygame import Rect
 
 from firmware.controller.view import View
-from firmware.text import short_dollars
 from firmware.ui.moments import Cheer, cheer
 from firmware.ui.screen.art import tokens
 from firmware.ui.screen.canvas import Canvas
@@ -69,7 +68,7 @@ def _amount(sheet: Sheet, level: Cheer, net: int) -> None:
     if layout.upright:  # the caption has no room to spare, so it takes the place of the visit's time and net
         left, right = columns(layout.session.inflate(-24, 0), 2)
     sheet.write(_WORDS[level], left, Style(46, AMBER, face=SCRIPT, lit=True))
-    sheet.write(f"+{short_dollars(net)}", right, Style(54, LIME, lit=True))
+    sheet.write(f"+{sheet.words.short_money(net)}", right, Style(54, LIME, lit=True))
 
 
 @cache

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pygame import Rect
 
 from firmware.controller.view import Key, Mood, Session
-from firmware.text import dollars, plural, signed_dollars
 from firmware.ui.moments import HOPPER_LOW
 from firmware.ui.screen import palette
 from firmware.ui.screen.art import signs, tokens
@@ -64,7 +63,7 @@ def draw(canvas: Canvas) -> None:
     _balance(canvas, _Meter(next(places), "GAME", colour=GOLD), balances.game if balances.known else None)
     leave = _Meter(next(places), "LEAVE PAYS", limit_words(balances))
     canvas.scenery(_casing, leave)
-    canvas.scenery(_reading, leave, plural(balances.leave_coins, "coin") if balances.known else _UNKNOWN)
+    canvas.scenery(_reading, leave, canvas.words.coins(balances.leave_coins) if balances.known else _UNKNOWN)
     if view.has_lever:
         canvas.scenery(_lever, next(places), view.lever)
 
@@ -109,10 +108,12 @@ def _notice(sheet: Sheet, notice: str, raised: int, warns: bool) -> None:
 
 
 def _session(sheet: Sheet, session: Session) -> None:
-    layout = sheet.layout
+    layout, words = sheet.layout, sheet.words
     boxes = columns(layout.session, 2) if layout.upright else grid(layout.session, 2, 1)
-    for words, box in zip((f"Here {session.minutes:,} min", f"Net {signed_dollars(session.net)}"), boxes, strict=True):
-        sheet.write(words, box, Style(32, TAN, CENTRE if layout.upright else LEFT))
+    time = words.say("Here {minutes} min", minutes=words.number(session.minutes))
+    net = words.say("Net {amount}", amount=words.signed_money(session.net))
+    for text, box in zip((time, net), boxes, strict=True):
+        sheet.write(text, box, Style(32, TAN, CENTRE if layout.upright else LEFT))
 
 
 def _low_hopper(sheet: Sheet) -> None:
@@ -125,9 +126,9 @@ def _balance(canvas: Canvas, meter: _Meter, cents: int | None) -> None:
     if cents is None:
         canvas.scenery(_reading, meter, _UNKNOWN)
     elif (counted := round(canvas.rise(meter.name, cents, COUNT_UP_SECONDS, first=0))) == cents:
-        canvas.scenery(_reading, meter, dollars(cents))
+        canvas.scenery(_reading, meter, canvas.words.money(cents))
     else:
-        _reading(canvas, meter, dollars(counted))
+        _reading(canvas, meter, canvas.words.money(counted))
 
 
 def _casing(sheet: Sheet, meter: _Meter) -> None:

@@ -1,19 +1,19 @@
-"""Coins dropping into the tray, one for each that the hopper counts."""
+"""What the visitor gets: coins dropping into the tray as the hopper counts them, or a prize from the bar."""
 
 import random
 from functools import cache
 
 from pygame import Rect
 
-from firmware.controller.scenes import Payout
-from firmware.ui.screen import board
+from firmware.controller.scenes import Payout, Prize
+from firmware.ui.screen import board, showcase
 from firmware.ui.screen.art import tokens
 from firmware.ui.screen.canvas import Canvas, between
 from firmware.ui.screen.layout import Layout, grid
 from firmware.ui.screen.lettering import Style
-from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, IRON, LEATHER, TAN
+from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, IRON, LEATHER, LIME, TAN
 from firmware.ui.screen.pen import Point
-from firmware.ui.screen.sheet import Sheet
+from firmware.ui.screen.sheet import Area, Sheet, area
 
 # The tray is drawn round (0, 0), and zoomed to fit.
 _CASE = Rect(-280, -225, 560, 450)
@@ -36,6 +36,23 @@ def draw(canvas: Canvas, payout: Payout) -> None:
     for number in newest:
         _coin(tray, number, canvas.entrance(("coin", number), _DROP_SECONDS))
     tray.panel(_LIP, BRASS, IRON, edge=2, radius=16)
+
+
+def draw_prize(canvas: Canvas, prize: Prize) -> None:
+    canvas.scenery(_prize, area(showcase.draw(canvas, chasing=True)), prize)
+
+
+def _prize(sheet: Sheet, window: Area, prize: Prize) -> None:
+    """The amount, on a bed of coins, over the number that claims it."""
+    room = Rect(window).inflate(-40, -12)
+    for at, x in enumerate(range(room.left + 30, room.right - 20, 34)):
+        sheet.put(tokens.coin(sheet.unit * 1.3, 3 - at % 2), (x, room.bottom - 14 - 13 * (at * 7 % 3)))
+    room.height -= 64
+    if prize.claim:
+        claim = Rect(room.x, room.bottom - room.h * 2 // 5, room.w, room.h * 2 // 5)
+        sheet.write(sheet.words.say("Claim {number}", number=prize.claim), claim, Style(96, LIME, lit=True))
+        room.height -= claim.height
+    sheet.write(sheet.words.coins(prize.coins), room, Style(190, GOLD, lit=True))
 
 
 def _places(layout: Layout) -> tuple[Rect, Rect, Rect]:
@@ -74,12 +91,12 @@ def _coin(sheet: Sheet, number: int, fallen: float) -> None:
 
 
 def _counts(sheet: Sheet, payout: Payout) -> None:
-    readings = (("PAID", payout.paid, GOLD), ("TO COME", payout.owed, CREAM))
+    readings = ((sheet.words.say("PAID"), payout.paid, GOLD), (sheet.words.say("TO COME"), payout.owed, CREAM))
     boxes = grid(_places(sheet.layout)[1], 2, 1 if sheet.layout.upright else 2, gap=12)
     for box, (name, count, colour) in zip(boxes, readings, strict=True):
         sheet.panel(box, GLASS)
         sheet.write(name, Rect(box.x, box.y + 5, box.w, 29), Style(24, TAN))
-        sheet.write(f"{count:,}", Rect(box.x + 12, box.y + 34, box.w - 24, box.h - 34), Style(96, colour))
+        sheet.write(sheet.words.number(count), Rect(box.x + 12, box.y + 34, box.w - 24, box.h - 34), Style(96, colour))
 
 
 def _receipt(sheet: Sheet, lines: tuple[str, ...]) -> None:

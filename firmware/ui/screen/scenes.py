@@ -6,12 +6,12 @@ from typing import Any
 
 from pygame import Rect, Surface
 
-from firmware.controller.scenes import Dial, LedTest, Marquee, Payout, Scene
+from firmware.controller.scenes import Dial, LedTest, Marquee, PairingCode, Payout, Prize, Scene
 from firmware.controller.view import Bar
 from firmware.ui.led_glyphs import COLOURS, ROWS
 from firmware.ui.leds import led_picture
 from firmware.ui.registry import declared
-from firmware.ui.screen import board, payout, showcase
+from firmware.ui.screen import board, pairing, payout, showcase
 from firmware.ui.screen.art import signs
 from firmware.ui.screen.canvas import Canvas
 from firmware.ui.screen.layout import centred
@@ -48,9 +48,10 @@ def _answer(sheet: Sheet, window: Area, dial: Dial) -> None:
     room = centred((window[2] - 48, 230), Rect(window).center)
     if dial.next_letter:
         tile = Rect(room.right - 130, room.top + 50, 130, 156)
-        sheet.write("NEXT", Rect(tile.x, room.top + 8, tile.w, 40), Style(32, TAN))
+        sheet.write(sheet.words.say("NEXT"), Rect(tile.x, room.top + 8, tile.w, 40), Style(32, TAN))
         sheet.panel(tile, LAMP)
-        sheet.write(dial.next_letter.replace(" ", "space"), tile.inflate(-14, -10), Style(120, INK))
+        letter = sheet.words.say("space") if dial.next_letter == " " else dial.next_letter
+        sheet.write(letter, tile.inflate(-14, -10), Style(120, INK))
         room.width -= tile.width + 20
     sheet.write(dial.value, room, Style(190, AMBER, lit=True))
 
@@ -83,6 +84,8 @@ DRAWINGS: dict[type[Scene], Callable[[Canvas, Any], None]] = {
     Marquee: _marquee,
     Dial: _dial,
     Payout: payout.draw,
+    Prize: payout.draw_prize,
+    PairingCode: pairing.draw,
     LedTest: _led_test,
     **{look.scene: look.draw for look in declared("look").values()},
 }

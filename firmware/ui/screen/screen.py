@@ -95,7 +95,7 @@ def _compose(canvas: Canvas) -> None:
     elif page.table and page.table.options:
         posters.draw(canvas, page.table)
     else:
-        lines = (*page.scene.words(), *page.lines) if page.scene else page.lines
+        lines = (*page.scene.describe(canvas.words), *page.lines) if page.scene else page.lines
         canvas.scenery(board.page, lines, page.table, canvas.view.mood)
     panels.draw(canvas)
     celebration.draw(canvas)

@@ -17,6 +17,7 @@ from firmware.ui.screen.paint import Size, plate
 from firmware.ui.screen.palette import BRASS, Blend
 from firmware.ui.screen.pen import Point
 from firmware.ui.screen.shaping import line_height
+from firmware.words import Words
 
 Area = tuple[int, int, int, int]
 Sprite = tuple[Surface, Area, Area]
@@ -42,8 +43,8 @@ def area(box: Rect) -> Area:
 class Sheet:
     """A list of pictures and texts, placed in layout units."""
 
-    def __init__(self, size: Size) -> None:
-        self.size, self.layout = size, layout_for(size)
+    def __init__(self, size: Size, words: Words) -> None:
+        self.size, self.layout, self.words = size, layout_for(size), words
         self.unit = self.layout.unit
         self.sprites: list[Sprite] = []
         self.writings: list[Writing] = []

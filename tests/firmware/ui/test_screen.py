@@ -121,7 +121,7 @@ def test_a_game_without_a_look_gets_a_poster_and_the_others_keep_theirs(screen):
 
 def test_a_scene_without_a_drawing_is_shown_in_its_own_words(screen):
     class Coin(Scene, frozen=True):
-        def words(self):
+        def describe(self, words):
             return ("Heads",)
 
     screen.draw(view(Coin(), "You win."), 0)

@@ -7,7 +7,8 @@ from firmware.controller.scenes import Payout
 from firmware.controller.view import Cue, Mood, Outcome, Sound
 from firmware.errors import UsageError
 from firmware.ui.registry import declared
-from firmware.ui.speaker import Score, Speaker
+from firmware.ui.soundtrack import Soundtrack
+from firmware.ui.speaker import Speaker
 from firmware.ui.synth import EFFECTS, RATE, samples
 from tests.firmware.ui.views import STOPS, at_rest, card, spin, table, throw, view
 
@@ -18,9 +19,9 @@ EVERY_EFFECT = EFFECTS | {name: each for game in declared("signals").values() fo
 
 def heard(moving, without=()):
     """Each effect with its time, as the motion plays and the view then comes to rest."""
-    score, end = Score(), moving.motion.seconds
+    soundtrack, end = Soundtrack(), moving.motion.seconds
     frames = [(tick / 100, moving if tick / 100 < end else at_rest(moving)) for tick in range(400)]
-    return [(now, effect) for now, shown in frames for effect in score.due(shown, now) if effect not in without]
+    return [(now, effect) for now, shown in frames for effect in soundtrack.due(shown, now) if effect not in without]
 
 
 def test_each_reel_is_heard_as_it_stops():
@@ -39,9 +40,9 @@ def test_dice_and_cards_are_heard_at_their_moments():
 
 
 def test_what_a_second_pull_skips_is_not_heard():
-    score, spinning = Score(), spin((1, 2, 3))
-    score.due(spinning, 0.3)
-    assert [score.due(at_rest(spinning), now) for now in (0.3, 5.0)] == [[], []]
+    soundtrack, spinning = Soundtrack(), spin((1, 2, 3))
+    soundtrack.due(spinning, 0.3)
+    assert [soundtrack.due(at_rest(spinning), now) for now in (0.3, 5.0)] == [[], []]
 
 
 @pytest.mark.parametrize(
@@ -57,22 +58,22 @@ def test_what_a_second_pull_skips_is_not_heard():
     ],
 )
 def test_a_fanfare_suits_the_win_and_plays_once(net, stake, effects):
-    score, over = Score(), view(outcome=Outcome(net, stake, at=1))
-    assert [score.due(over, 1), score.due(over, 2)] == [effects, []]
+    soundtrack, over = Soundtrack(), view(outcome=Outcome(net, stake, at=1))
+    assert [soundtrack.due(over, 1), soundtrack.due(over, 2)] == [effects, []]
 
 
 def test_each_cue_and_each_coin_sounds_once():
-    score = Score()
+    soundtrack = Soundtrack()
     for number, sound in enumerate(Sound):
         cued = view(cue=Cue(number, sound))
-        assert [score.due(cued, 0), score.due(cued, 0)] == [[sound], []]
+        assert [soundtrack.due(cued, 0), soundtrack.due(cued, 0)] == [[sound], []]
         assert sound in EFFECTS
-    coins = [score.due(view(Payout(paid, 3 - paid)), 0) for paid in (0, 1, 1, 2)]
+    coins = [soundtrack.due(view(Payout(paid, 3 - paid)), 0) for paid in (0, 1, 1, 2)]
     assert coins == [[], ["coin out"], [], ["coin out"]]
 
 
 def test_attract_mode_is_silent():
-    assert Score().due(view(outcome=Outcome(3000, 500, 0), mood=Mood.ATTRACT), 0) == []
+    assert Soundtrack().due(view(outcome=Outcome(3000, 500, 0), mood=Mood.ATTRACT), 0) == []
 
 
 @pytest.mark.parametrize("name", EVERY_EFFECT)

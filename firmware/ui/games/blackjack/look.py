@@ -8,7 +8,6 @@ from pygame.transform import rotozoom
 
 from firmware.controller.flows.blackjack.table import CardTable, LaidCard, LaidHand
 from firmware.games.blackjack.cards import parse
-from firmware.text import short_dollars
 from firmware.ui.games.blackjack import cards
 from firmware.ui.games.blackjack.signals import CARD_SECONDS, readable_total, turn_start
 from firmware.ui.screen.art import tokens
@@ -93,13 +92,12 @@ def _plaque(sheet: Sheet, plaque: Area, bet: int, marked: bool) -> None:
     sheet.panel(Rect(plaque), LAMP if marked else GLASS, radius=22)
     owner = _parts(plaque)[0]
     if not bet:
-        sheet.write("Dealer", owner, Style(40, _PRINT, face=SCRIPT))
+        sheet.write(sheet.words.say("Dealer"), owner, Style(40, _PRINT, face=SCRIPT))
         return
-    owner = centred((min(owner.width, 44 + int(36 * width(short_dollars(bet), PLAIN))), owner.height), owner.center)
+    amount = sheet.words.short_money(bet)
+    owner = centred((min(owner.width, 44 + int(36 * width(amount, PLAIN))), owner.height), owner.center)
     sheet.put(tokens.chip(sheet.unit), (owner.left + 18, owner.centery))
-    sheet.write(
-        short_dollars(bet), Rect(owner.x + 40, owner.y, owner.w - 40, owner.h), Style(36, INK if marked else GOLD, LEFT)
-    )
+    sheet.write(amount, Rect(owner.x + 40, owner.y, owner.w - 40, owner.h), Style(36, INK if marked else GOLD, LEFT))
 
 
 def _reading(sheet: Sheet, plaque: Area, total: int, note: str, marked: bool) -> None:

@@ -10,11 +10,12 @@ from firmware.ui.screen.layout import centred, grid
 from firmware.ui.screen.lettering import CENTRE, LEFT, RIGHT, Style
 from firmware.ui.screen.palette import CREAM, GILT, GOLD, IVORY, RUBY, TAN
 from firmware.ui.screen.sheet import Sheet
+from firmware.words import phrase
 
 _SHARES = (
-    ("Wins", LEFT, ((110, 226, 130), (30, 140, 70))),
-    ("Pushes", CENTRE, (CREAM, TAN)),
-    ("Loses", RIGHT, RUBY),
+    (phrase("Wins"), LEFT, ((110, 226, 130), (30, 140, 70))),
+    (phrase("Pushes"), CENTRE, (CREAM, TAN)),
+    (phrase("Loses"), RIGHT, RUBY),
 )
 
 
@@ -24,10 +25,10 @@ def _chart(sheet: Sheet, tallies: Tallies) -> None:
     pitch = min(150 if sheet.layout.upright else 96, (stage.height - 30) // count)
     heading, *rows = grid(centred((stage.width - 80, pitch * count), stage.center), count, 1)
     name, bar, edge = _cells(sheet, heading)
-    sheet.write("Strategy", name, Style(29, GOLD, LEFT))
-    sheet.write("House edge", edge, Style(29, GOLD, RIGHT))
+    sheet.write(sheet.words.say("Strategy"), name, Style(29, GOLD, LEFT))
+    sheet.write(sheet.words.say("House edge"), edge, Style(29, GOLD, RIGHT))
     for share, align, _ in _SHARES:
-        sheet.write(share, bar, Style(29, GOLD, align))
+        sheet.write(sheet.words.say(share), bar, Style(29, GOLD, align))
     for tally, row in zip(tallies.tallies, rows, strict=True):
         _row(sheet, tally, *_cells(sheet, row))
 
@@ -42,11 +43,13 @@ def _cells(sheet: Sheet, row: Rect) -> tuple[Rect, Rect, Rect]:
 
 def _row(sheet: Sheet, tally: Tally, name: Rect, bar: Rect, edge: Rect) -> None:
     sheet.write(tally.strategy, name, Style(40, CREAM, LEFT))
-    sheet.write(f"{tally.house_edge_percent:.2f}% ± {tally.standard_error_percent:.2f}", edge, Style(40, CREAM, RIGHT))
+    words = sheet.words
+    error = words.number(tally.standard_error_percent, 2)
+    sheet.write(f"{words.number(tally.house_edge_percent, 2)}% ± {error}", edge, Style(40, CREAM, RIGHT))
     left = bar.left
     percents = (tally.win_percent, tally.push_percent, tally.loss_percent)
     for percent, (_, align, blend) in zip(percents, _SHARES, strict=True):
-        sheet.write(f"{percent:.1f}%", Rect(bar.topleft, (bar.width, 36)), Style(29, CREAM, align))
+        sheet.write(f"{words.number(percent, 1)}%", Rect(bar.topleft, (bar.width, 36)), Style(29, CREAM, align))
         length = round(bar.width * percent / 100)
         if length > 8:
             sheet.panel(Rect(left, bar.top + 38, length - 3, 22), blend, blend, edge=1, radius=5)

@@ -4,7 +4,6 @@ from pygame import Rect
 
 from firmware.controller.flows.reels.scene import Meter, ReelMachine
 from firmware.controller.view import Mood
-from firmware.text import dollars
 from firmware.ui.games.reels import paytable
 from firmware.ui.games.reels.signals import reels_of
 from firmware.ui.games.reels.symbols import symbol
@@ -46,14 +45,14 @@ def _meter(canvas: Canvas, box: Rect, jackpot: Meter, theme: Theme) -> None:
         amount = round(canvas.rise("jackpot", amount, _COUNT_SECONDS, first=jackpot.start))
     canvas.scenery(_meter_plate, area(box), theme)
     figures = Rect(box.centerx - 50, box.top, box.width // 2 + 20, box.height)
-    canvas.write(dollars(amount), figures, Style(54, GOLD, RIGHT))
+    canvas.write(canvas.words.money(amount), figures, Style(54, GOLD, RIGHT))
 
 
 def _meter_plate(sheet: Sheet, where: Area, theme: Theme) -> None:
     box = Rect(where)
     sheet.panel(box, GLASS, theme.rim, edge=4, radius=20)
-    words = Rect(box.left + 30, box.top - 4, box.width // 2 - 80, box.height + 4)
-    sheet.write("Jackpot", words, Style(40, theme.neon, LEFT, SCRIPT, lit=True))
+    name = Rect(box.left + 30, box.top - 4, box.width // 2 - 80, box.height + 4)
+    sheet.write(sheet.words.say("Jackpot"), name, Style(40, theme.neon, LEFT, SCRIPT, lit=True))
 
 
 def _poster(sheet: Sheet, x: int, y: int) -> None:

@@ -57,7 +57,9 @@ def _table(
             sheet.panel(line.inflate(10, 2), ((*theme.neon, 255),), (WHITE,), edge=3, radius=8)
         _line(sheet, Rect(line.left, line.top + 2, split - 8, line.height - 4), glass.pays[row], glass)
         for coins, (pay, cell) in enumerate(zip(glass.pays[row].coins, cells(line), strict=True), 1):
-            text = "JACKPOT" if row == jackpot and coins == bets else f"{pay:,}" if pay else "–"
+            text = sheet.words.number(pay) if pay else "–"
+            if row == jackpot and coins == bets:
+                text = sheet.words.say("JACKPOT")
             sheet.write(text, cell.inflate(-8, 0), _style(coins == bet or row == won, CREAM))
 
 
@@ -68,32 +70,35 @@ def _style(lit: bool, colour: tuple[int, ...]) -> Style:
 def _legend(sheet: Sheet, box: Rect, glass: Glass) -> None:
     if wild := glass.wild:
         sheet.put(symbols.small(sheet.unit, wild.symbol, box.height), (box.left + box.height // 2 + 4, box.centery))
-        words = Rect(box.left + box.height + 8, box.top, box.width - box.height - 8, box.height)
-        sheet.write(f"WILD ×{wild.times}" if wild.times > 1 else "WILD", words, Style(32, GOLD))
+        beside = Rect(box.left + box.height + 8, box.top, box.width - box.height - 8, box.height)
+        name = sheet.words.say("WILD")
+        sheet.write(f"{name} ×{wild.times}" if wild.times > 1 else name, beside, Style(32, GOLD))
     else:
-        sheet.write("Pays for", box, Style(26, TAN))
+        sheet.write(sheet.words.say("Pays for"), box, Style(26, TAN))
 
 
 def _line(sheet: Sheet, box: Rect, pay: Pay, glass: Glass) -> None:
     """A pay's symbols, on a strip of the reels' own paper."""
     sheet.panel(box, IVORY, IVORY, edge=1, radius=7)
-    words, places, groups = pay.words, columns(box.inflate(-8, 0), len(pay.words)), dict(glass.groups)
-    if len(set(words)) == 1 and words[0] in groups:
-        sheet.write(f"3 × {words[0]}" if ANY in words[0] else f"any 3 {words[0]}", box, Style(29, INK))
+    say = sheet.words.say
+    names, places, groups = pay.words, columns(box.inflate(-8, 0), len(pay.words)), dict(glass.groups)
+    if len(set(names)) == 1 and names[0] in groups:
+        group = names[0]
+        sheet.write(f"3 × {group}" if ANY in group else say("any 3 {group}", group=group), box, Style(29, INK))
         return
-    if pay.any_order and ANY in words:
-        words = [word for word in words if word != ANY]
-        places = columns(Rect(box.left + 4, box.top, min(box.height, 38) * len(words), box.height), max(1, len(words)))
+    if pay.any_order and ANY in names:
+        names = [name for name in names if name != ANY]
+        places = columns(Rect(box.left + 4, box.top, min(box.height, 38) * len(names), box.height), max(1, len(names)))
         rest = Rect(places[-1].topright, (box.right - places[-1].right, box.height))
-        sheet.write("anywhere", rest, Style(24, _GREY))
+        sheet.write(say("anywhere"), rest, Style(24, _GREY))
     elif pay.any_order:
-        *places, rest = columns(box.inflate(-8, 0), len(words) + 1)
-        sheet.write("mix", rest, Style(22, _GREY))
-    for word, place in zip(words, places, strict=False):
-        if word in (ANY, BLANK) or word in groups:
-            sheet.write(word, place, Style(24, _GREY))
+        *places, rest = columns(box.inflate(-8, 0), len(names) + 1)
+        sheet.write(say("mix"), rest, Style(22, _GREY))
+    for name, place in zip(names, places, strict=False):
+        if name in (ANY, BLANK) or name in groups:
+            sheet.write({ANY: say("any"), BLANK: say("blank")}.get(name, name), place, Style(24, _GREY))
         else:
-            sheet.put(symbols.small(sheet.unit, word, min(place.width, place.height + 2)), place.center)
+            sheet.put(symbols.small(sheet.unit, name, min(place.width, place.height + 2)), place.center)
 
 
 def _stars(sheet: Sheet, box: Rect) -> None:

@@ -28,7 +28,9 @@ _SLIDE_SECONDS = 0.3
 def draw(canvas: Canvas, throw: Throw) -> None:
     rolled = canvas.during(0, throw.lands) if throw.thrown else 1.0
     target = throw.target if rolled == 1 or throw.held_before else None
-    canvas.scenery(_table, throw.size, ("PLAYER", "HELD") if throw.players else ("THROW", "TARGET"))
+    say = canvas.words.say
+    counters = (say("PLAYER"), say("HELD")) if throw.players else (say("THROW"), say("TARGET"))
+    canvas.scenery(_table, throw.size, counters)
     if target:
         canvas.scenery(_racked, throw.size, target, throw.held_before)
     if throw.players:
@@ -52,7 +54,9 @@ def draw(canvas: Canvas, throw: Throw) -> None:
             lying.append((face, tilt, place))
     canvas.scenery(_lying, tuple(lying), faint=not throw.thrown)
     if cheer(canvas.view.outcome) and (throw.players or throw.held == throw.size):
-        canvas.scenery(_call, f"Player {throw.winner}!" if throw.players else f"{NAMES[throw.size]}!")
+        canvas.scenery(
+            _call, say("Player {number}!", number=throw.winner) if throw.players else f"{NAMES[throw.size]}!"
+        )
     for face, place in matching:
         canvas.put(dice.die(canvas.unit, face, held=True), place)
 
@@ -119,7 +123,8 @@ def _standings(sheet: Sheet, throw: Throw, landed: bool) -> None:
     sheet.write(str(throw.player), turn, Style(96, CONFETTI[throw.player - 1]))
     for (player, held), row in zip(throw.players, grid(table.inflate(0, -8), len(throw.players), 1), strict=True):
         shown = held if landed or player != throw.player else throw.held_before
-        sheet.write(f"P{player}  {shown}/{throw.size}", row, Style(40, CONFETTI[player - 1]))
+        name = sheet.words.say("P{number}", number=player)
+        sheet.write(f"{name}  {shown}/{throw.size}", row, Style(40, CONFETTI[player - 1]))
 
 
 def _racked(sheet: Sheet, size: int, target: int, held: int) -> None:
