@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_BYTES = 16 * 1024 * 1024
-MAX_MEGAPIXELS = 13  # that are held in memory at once. An ordinary JPEG is reduced while it is read, so it may be larger
+MAX_MEGAPIXELS = 13  # that are held in memory at once. A JPEG shrinks as it is read, so it may be larger
 KEPT_SIDE = 1024
 
 
