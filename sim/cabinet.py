@@ -45,7 +45,13 @@ class VirtualCabinet:
         coin_devices: list[object] = [self.acceptor, self.hopper]
         on_bus = [device for device in coin_devices if isinstance(device, VirtualCctalkDevice)]
         self.wire = VirtualWire(self.clock, on_bus, echo=settings.cctalk.echo is not False)
-        self.wires = Wires(self.header, self.wire.open, usb=self.encoder, open_pwm=self.header.pwm_sinks.__getitem__)
+        self.wires = Wires(
+            self.header,
+            self.wire.open,
+            usb=self.encoder,
+            open_pwm=self.header.pwm_sinks.__getitem__,
+            open_spi=self.header.open_spi,
+        )
         self.coins_taken = self.coins_returned = 0
 
     @property

@@ -1,6 +1,6 @@
 """The Pi's header: a gpiozero pin factory on the virtual clock, with the traps of the real one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 from weakref import WeakMethod
 
@@ -72,19 +72,13 @@ class VirtualPin(Pin):  # type: ignore[misc]
 
 
 class VirtualSpi:
-    """The SPI bus. It hands each transfer, with its clock rate, to the part that is wired to it."""
+    """An open SPI device. It hands each transfer to the part that is wired to it."""
 
-    def __init__(self, sink: Callable[[bytes, int], None]) -> None:
-        self._sink = sink
-        self.rate = 500_000
-
-    def transfer(self, data: Iterable[int]) -> list[int]:
-        sent = bytes(data)
-        self._sink(sent, self.rate)
-        return [0] * len(sent)
+    def __init__(self, sink: Callable[[bytes], None]) -> None:
+        self.write = sink
 
     def close(self) -> None:
-        self._sink = lambda *_: None
+        self.write = lambda _: None
 
 
 class VirtualHeader(Factory):  # type: ignore[misc]
@@ -97,13 +91,15 @@ class VirtualHeader(Factory):  # type: ignore[misc]
         self._held_until = 0.0
         self._held: list[tuple[Callable[[float, int], None], float, int]] = []
         self.spi_sinks: dict[int, Callable[[bytes, int], None]] = {}
+        self.spi_speed = 1.0
+        """The share of the asked speed that SPI runs at: 0.4 on an idle Pi 4 whose core clock is not fixed."""
         self.pwm_sinks: dict[int, Pwm] = {}
 
     def pin(self, name: int) -> VirtualPin:
         return self._pins[name]
 
-    def spi(self, port: int, device: int) -> VirtualSpi:
-        return VirtualSpi(self.spi_sinks[device])
+    def open_spi(self, device: int, hertz: int) -> VirtualSpi:
+        return VirtualSpi(lambda data: self.spi_sinks[device](data, round(hertz * self.spi_speed)))
 
     def ticks(self) -> float:
         return self._clock.now() + KERNEL_EPOCH

@@ -8,7 +8,8 @@ from sim.chassis import Chassis, Colour
 from sim.led_mounting import as_seen
 
 # From the WS2812B's data sheets, old and new: what all of them read as a 0, a 1 and the end of a picture.
-ZERO_US, ONE_US, LATCH_US = (0.25, 0.38), (0.65, 0.95), 280
+# They look at the line once after it rises, so a pulse that is too long is a 1 as well.
+ZERO_US, ONE_US, LATCH_US = (0.25, 0.38), (0.65, math.inf), 280
 MILLIAMPS_EACH_COLOUR, MILLIAMPS_EACH_CHIP = 20.0, 1.0
 DAZZLING = 100  # the level that looks as bright as a screen can show
 
@@ -29,7 +30,7 @@ class VirtualWs2812Panels:
         return sum(self.levels) / 255 * MILLIAMPS_EACH_COLOUR + len(self.levels) / 3 * MILLIAMPS_EACH_CHIP
 
     def transfer(self, data: bytes, hertz: int) -> None:
-        """A picture shows once the line has rested. One with a pulse of the wrong length does not show at all."""
+        """A picture shows once the line has rested. A pulse that is neither a 0 nor a 1 spoils it."""
         line, us = f"{int.from_bytes(data):0{8 * len(data)}b}", 1e6 / hertz
         lengths = {"0": ZERO_US, "1": ONE_US}
         bits = {"1" * n: bit for bit, (low, high) in lengths.items() for n in range(1, 17) if low <= n * us <= high}

@@ -45,6 +45,8 @@ def open_cabinet_display(size: tuple[int, int]) -> Surface:
     """The whole screen, as a surface of `size` whatever the monitor's own mode."""
     if not has_desktop() and not os.environ.get("SDL_VIDEODRIVER"):
         os.environ["SDL_VIDEODRIVER"] = "kmsdrm"
+    # pygame would scale by nearest neighbour, which breaks small letters up.
+    os.environ.setdefault("SDL_RENDER_SCALE_QUALITY", "linear")
     start_video(_CABINET_CURE)
     flags = 0 if pygame.display.get_driver() == "dummy" else pygame.FULLSCREEN | pygame.SCALED
     surface = set_mode(size, flags, _CABINET_CURE)

@@ -5,11 +5,11 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from hal.drivers import pwm
+from hal.drivers import host, pwm
 from hal.drivers.cctalk.probe import Probe
 from hal.drivers.counted_hopper import SENSOR_SETTINGS, CountedHopper, power_pin, sensor_pins, unsafe_at_boot
 from hal.drivers.driver import PAYOUT_SETTINGS, Conflict, Connection, Driver, PinUse
-from hal.drivers.lines import Output, PinFactory
+from hal.drivers.lines import Output
 from hal.events import Fault, Reason
 from hal.interfaces import Ability, HardwareError, Hopper, Ticket
 from hal.settings import HardwareSettings, HopperSettings, OptionalPin
@@ -151,7 +151,12 @@ class ServoDriver(_DispenserDriver):
         return [servo, *sensor_pins(hopper, "Dispenser", "servo_sensor_pin")]
 
     def boot_lines(self) -> dict[str, str]:
-        return {pwm.overlay(self.settings.hopper.servo_pin): "gives the servo steady pulses"}
+        return {
+            # The screen's overlay has a parameter `audio` too, and while it is the latest it would take the next line.
+            "dtoverlay=": "makes the next line about the Pi itself, and not about HDMI",
+            "dtparam=audio=off": "switches off the headphone socket, which would take the servo's PWM",
+            pwm.overlay(self.settings.hopper.servo_pin): "gives the servo steady pulses",
+        }
 
     def conflicts(self) -> Iterator[Conflict]:
         hopper = self.settings.hopper
@@ -160,8 +165,12 @@ class ServoDriver(_DispenserDriver):
         if abs(hopper.servo_push_us - hopper.servo_rest_us) < 100:
             yield Conflict("hopper.servo_push_us", "the servo would hardly move. Set it further from servo_rest_us.")
 
-    def check_host(self, pins: PinFactory | None = None) -> str:
+    def check_host(self) -> str:
         pwm.find_channel(self.settings.hopper.servo_pin)
+        if "bcm2835 Headphones" in host.read("proc/asound/cards"):
+            raise HardwareError(
+                "The headphone socket is on, and its sound would take the servo's PWM. Run the installer, and reboot."
+            )
         return "Its PWM is on. A servo cannot answer, so try it in the service menu's hopper test."
 
     def connect(self, connection: Connection) -> StrokeDispenser:

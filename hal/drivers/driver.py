@@ -11,6 +11,7 @@ from hal.drivers.cctalk.probe import Identity, Probe
 from hal.drivers.clock import Clock
 from hal.drivers.lines import PinFactory
 from hal.drivers.pwm import Pwm, open_pwm
+from hal.drivers.spidev import Spi, open_spi
 from hal.drivers.usb.evdev import EvdevPorts, InputPorts
 from hal.events import Fault, Notice
 from hal.interfaces import Ability, Emit
@@ -31,6 +32,7 @@ class Wires:
     """Whether the thread that delivers the pins' edges still runs."""
     usb: InputPorts = field(default_factory=EvdevPorts)
     open_pwm: Callable[[int], Pwm] = open_pwm
+    open_spi: Callable[[int, int], Spi] = open_spi
 
 
 class Connection(NamedTuple):
@@ -115,10 +117,10 @@ class Driver(Generic[Device]):
         """Settings that work, but that the owner may come to regret."""
         return iter(())
 
-    def check_host(self, pins: PinFactory | None = None) -> str:
+    def check_host(self) -> str:
         """Raises HardwareError if this computer cannot run the part. Otherwise says what was found, if anything.
 
-        The cabinet passes its `pins` as it starts. The doctor passes none, and must disturb no running cabinet.
+        The doctor asks too, so it must disturb no running cabinet.
         """
         return ""
 

@@ -1,4 +1,4 @@
-"""The computer's device files, and whether we may use them."""
+"""The computer that the cabinet runs on: its device files, its screen, its consoles and its boot settings."""
 
 import os
 import re
@@ -8,10 +8,44 @@ from pathlib import Path
 
 from hal.interfaces import HardwareError
 
+ROOT = Path("/")
 DEV = Path("/dev")
+BOOT_SETTINGS = "boot/firmware/config.txt"
+REBOOT_MARK = "run/moes-reboot-needed"  # the installer leaves it when it changes the boot settings
 FRONT_CONSOLE = Path("/sys/class/tty/tty0/active")
 _VT_ACTIVATE = 0x5606
 STOP_THE_SERVICE = "If the cabinet is already running, stop it with 'sudo systemctl stop moes'."
+
+
+def read(pattern: str) -> str:
+    """The text of every system file that matches, or nothing where they cannot be read."""
+    try:
+        return "\n".join(path.read_text(encoding="utf-8", errors="replace") for path in sorted(ROOT.glob(pattern)))
+    except OSError:
+        return ""
+
+
+def boot_settings() -> set[str]:
+    """The lines of the Pi's boot settings that apply to every model."""
+    lines, applies = set(), True
+    for line in read(BOOT_SETTINGS).splitlines():
+        line = line.partition("#")[0].strip()
+        if line.startswith("["):
+            applies = line == "[all]"
+        elif applies:
+            lines.add(line)
+    return lines
+
+
+def reboot_is_due() -> bool:
+    """Whether the boot settings have changed since the computer started."""
+    return (ROOT / REBOOT_MARK).exists()
+
+
+def screen_size() -> tuple[int, int] | None:
+    """The pixels of the first connected screen, which lists its best mode first."""
+    mode = re.search(r"(\d+)x(\d+)", read("sys/class/drm/card*-*/modes"))
+    return (int(mode[1]), int(mode[2])) if mode else None
 
 
 def check_access(device: Path, group: str) -> None:

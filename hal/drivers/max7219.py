@@ -1,9 +1,7 @@
 """The LED reels: a chain of MAX7219 modules on SPI."""
 
 from hal.drivers import spi
-from hal.drivers.clock import Clock
 from hal.drivers.driver import Connection
-from hal.drivers.lines import PinFactory
 from hal.settings import LedSettings
 
 DECODE, BRIGHTNESS, SCAN_LIMIT, POWER, ALL_LIT = 0x09, 0x0A, 0x0B, 0x0C, 0x0F
@@ -12,9 +10,9 @@ DECODE, BRIGHTNESS, SCAN_LIMIT, POWER, ALL_LIT = 0x09, 0x0A, 0x0B, 0x0C, 0x0F
 class Max7219Reels(spi.SpiReels):
     """Reels of one colour, on MAX7219 modules. Only the registers that change are sent."""
 
-    def __init__(self, settings: LedSettings, factory: PinFactory, clock: Clock) -> None:
+    def __init__(self, settings: LedSettings, connection: Connection) -> None:
         self._registers: dict[int, bytes] = {}
-        super().__init__(settings, factory, clock, settings.spi_hz)
+        super().__init__(settings, connection, settings.spi_hz)
 
     def _send_all(self) -> None:
         self._registers.clear()
@@ -42,4 +40,4 @@ class Max7219Driver(spi.SpiLedDriver):
         return {"DIN": spi.DATA, "CLK": spi.CLOCK, "CS": spi.SELECTS[self.settings.leds.spi_device]}
 
     def connect(self, connection: Connection) -> Max7219Reels:
-        return Max7219Reels(self.settings.leds, connection.wires.pins, connection.clock)
+        return Max7219Reels(self.settings.leds, connection)

@@ -1,4 +1,4 @@
-"""Opens the Raspberry Pi's own pins, SPI bus and serial adapter, or says why it cannot. Nothing falls back."""
+"""Opens the Raspberry Pi's own pins and serial adapter, or says why it cannot. Nothing falls back."""
 
 import os
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ def open_wires(settings: HardwareSettings) -> Wires:
         lgpio = import_lgpio()
         wires = replace(wires, pins=claim_pins(lgpio, settings), edges_alive=lgpio._notify_thread.is_alive)
     for driver in registry.fitted(settings):
-        driver.check_host(wires.pins)
+        driver.check_host()
     if registry.bus_devices(settings):
         open_adapter(settings.cctalk.port).close()
     return wires

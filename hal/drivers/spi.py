@@ -1,13 +1,10 @@
 """What the LED drivers share: the Pi's first SPI bus, and a chain of 8x8 modules on it."""
 
 import logging
-import warnings
 from functools import cache
 
 from hal.drivers import host
-from hal.drivers.clock import Clock
-from hal.drivers.driver import Driver, PinUse
-from hal.drivers.lines import PinFactory
+from hal.drivers.driver import Connection, Driver, PinUse
 from hal.interfaces import BLANK_FRAME, Ability, HardwareError, LedFrame, Reels
 from hal.settings import LedSettings
 
@@ -15,6 +12,7 @@ DATA, CLOCK, SELECTS, UNUSED_INPUT = 10, 11, (8, 7), 9
 _OR_NO_LEDS = 'and reboot, or set leds.driver = "none".'
 CHAIN_SETTINGS = ("spi_device", "modules", "rotate", "mirror", "reverse", "brightness")
 REFRESH_SECONDS = 1.0
+FIXED_CORE_CLOCK = "core_freq_fixed=1"
 
 log = logging.getLogger(__name__)
 
@@ -31,13 +29,18 @@ def _places(mirror: bool, rotate: int) -> list[list[int]]:
 class SpiReels:
     """A chain of 8x8 LED modules. Noise upsets them and nothing can be read back, so all is sent again each second."""
 
-    def __init__(self, settings: LedSettings, factory: PinFactory, clock: Clock, hertz: int) -> None:
-        self._settings, self._clock = settings, clock
-        self._spi = factory.spi(port=0, device=settings.spi_device)
-        self._spi.rate = hertz
+    def __init__(self, settings: LedSettings, connection: Connection, hertz: int) -> None:
+        self._settings, self._clock = settings, connection.clock
+        try:
+            self._spi = connection.wires.open_spi(settings.spi_device, hertz)
+        except OSError as error:
+            raise HardwareError(
+                f"The LED reels' SPI bus cannot be opened ({error.strerror}). Remove any other SPI overlay from "
+                f"/boot/firmware/config.txt {_OR_NO_LEDS}"
+            ) from None
         self._frame = BLANK_FRAME
         self._failing = False
-        clock.call_later(0, self._refresh)
+        self._clock.call_later(0, self._refresh)
 
     def show(self, frame: LedFrame) -> None:
         assert len(frame) == len(BLANK_FRAME)
@@ -70,8 +73,8 @@ class SpiReels:
 
     def _transfer(self, data: bytes) -> None:
         try:
-            self._spi.transfer(data)
-        except Exception as error:
+            self._spi.write(data)
+        except OSError as error:
             # Dead LEDs must not stop the coin devices' thread.
             if not self._failing:
                 log.warning("The LED reels cannot be written: %s", error)
@@ -105,9 +108,13 @@ class SpiLedDriver(Driver[Reels]):
         return wired + [use(gpio, "SPI bus", "") for gpio in spare]
 
     def boot_lines(self) -> dict[str, str]:
-        return {"dtparam=spi=on": "switches on the LED reels' bus"}
+        """Only WS2812 panels need the fixed clock. With it, the set-up can try either kind of LEDs."""
+        return {
+            "dtparam=spi=on": "switches on the LED reels' bus",
+            FIXED_CORE_CLOCK: "keeps the speed of the LED reels' bus steady",
+        }
 
-    def check_host(self, pins: PinFactory | None = None) -> str:
+    def check_host(self) -> str:
         device = host.DEV / f"spidev0.{self.settings.leds.spi_device}"
         if not device.exists():
             raise HardwareError(
@@ -115,19 +122,4 @@ class SpiLedDriver(Driver[Reels]):
                 f"/boot/firmware/config.txt {_OR_NO_LEDS}"
             )
         host.check_access(device, "spi")
-        if pins:
-            self._try_bus(pins)
         return "SPI is on. The modules cannot answer, so watch them in the service menu's LED test."
-
-    def _try_bus(self, pins: PinFactory) -> None:
-        """gpiozero would only warn, and then clock each bit out by hand, holding up the coin devices."""
-        from gpiozero import SPISoftwareFallback
-
-        try:
-            with warnings.catch_warnings(action="error", category=SPISoftwareFallback):
-                pins.spi(port=0, device=self.settings.leds.spi_device).close()
-        except SPISoftwareFallback as error:
-            raise HardwareError(
-                f"The LED reels' SPI bus cannot be opened ({str(error).splitlines()[0]}). Remove any other SPI "
-                f"overlay from /boot/firmware/config.txt {_OR_NO_LEDS}"
-            ) from None

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from hal.drivers import host
 from hal.drivers.driver import Conflict, Connection, Driver, KeyUse, PinUse
 from hal.drivers.gpio_controls import lamp_conflicts, lamp_uses
-from hal.drivers.lines import PinFactory
 from hal.drivers.pulse_acceptor import PULSE_SETTINGS, PulseAcceptor, merged_train_advice
 from hal.drivers.switches import Switches, switch_list
 from hal.drivers.usb.encoder import Encoder, plain_name, serves
@@ -34,7 +33,7 @@ class _UsbDriver(Driver[Device]):
                 names = '"a", "1", "space", "leftctrl", "joy1" to "joy16", or "code 300"'
                 yield Conflict(use.setting, f"there is no key '{use.key}'. Use a name such as {names}.")
 
-    def check_host(self, pins: PinFactory | None = None) -> str:
+    def check_host(self) -> str:
         return self.find(EvdevPorts())
 
     def find(self, ports: InputPorts) -> str:

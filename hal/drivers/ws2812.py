@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
-from hal.drivers import spi
-from hal.drivers.clock import Clock
+from hal.drivers import host, spi
 from hal.drivers.driver import Conflict, Connection
-from hal.drivers.lines import PinFactory
-from hal.interfaces import Ability
+from hal.interfaces import Ability, HardwareError
 from hal.settings import LedSettings
 
 # Four SPI bits of 0.3 us make one of the LEDs' bits. Each ends low, so a pause between bytes changes none.
@@ -23,8 +21,8 @@ _SIGNALS = [int("".join((ZERO, ONE)[int(bit)] for bit in f"{level:08b}"), 2).to_
 class Ws2812Reels(spi.SpiReels):
     """Reels on 8x8 WS2812 panels. A picture that would draw more than `leds.max_milliamps` is dimmed as a whole."""
 
-    def __init__(self, settings: LedSettings, factory: PinFactory, clock: Clock) -> None:
-        super().__init__(settings, factory, clock, SPI_HERTZ)
+    def __init__(self, settings: LedSettings, connection: Connection) -> None:
+        super().__init__(settings, connection, SPI_HERTZ)
 
     def _send_changes(self) -> None:
         settings = self._settings
@@ -55,8 +53,15 @@ class Ws2812Driver(spi.SpiLedDriver):
     def signals(self) -> dict[str, int]:
         return {"DIN": spi.DATA}
 
-    def boot_lines(self) -> dict[str, str]:
-        return super().boot_lines() | {"core_freq_fixed=1": "keeps the timing of the LED reels' data steady"}
+    def check_host(self) -> str:
+        """An idle Pi slows its SPI bus. The panels then read every bit as a one, and no limit on current holds."""
+        found = super().check_host()
+        if spi.FIXED_CORE_CLOCK not in host.boot_settings() or host.reboot_is_due():
+            raise HardwareError(
+                f"The Pi did not start with {spi.FIXED_CORE_CLOCK}, so WS2812 panels could go full white and overload "
+                "their supply. Run the installer, and reboot."
+            )
+        return found
 
     def conflicts(self) -> Iterator[Conflict]:
         leds = self.settings.leds
@@ -67,7 +72,7 @@ class Ws2812Driver(spi.SpiLedDriver):
             yield Conflict("leds.max_milliamps", f"{dark} Allow at least {least}, if their supply can give it.")
 
     def connect(self, connection: Connection) -> Ws2812Reels:
-        return Ws2812Reels(self.settings.leds, connection.wires.pins, connection.clock)
+        return Ws2812Reels(self.settings.leds, connection)
 
 
 @cache

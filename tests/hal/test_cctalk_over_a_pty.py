@@ -2,6 +2,7 @@
 
 import queue
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from types import SimpleNamespace
@@ -11,7 +12,6 @@ import pytest
 from firmware.controller.settings import load_config
 from hal.drivers.cctalk.port import open_port
 from hal.drivers.clock import DeviceThread
-from hal.drivers.driver import Wires
 from hal.drivers.registry import connect
 from hal.events import CoinsIn, CoinsOut, HopperReady
 from hal.interfaces import Ticket
@@ -33,7 +33,7 @@ def bus(request, tmp_path):
 
     with closing(bridge.Bridge(cabinet, tmp_path / "adapter")) as line, closing(DeviceThread()) as clock:
         port = partial(open_port, str(line.link))
-        devices = connect(config, Wires(VirtualCabinet(config).header, port), clock, events.put)
+        devices = connect(config, replace(VirtualCabinet(config).wires, open_port=port), clock, events.put)
         devices.hopper.start(None)
         devices.acceptor.start(None)
         devices.hopper.prepare()

@@ -8,9 +8,11 @@ import pytest
 
 from firmware.controller.settings import load_config
 from hal.drivers import host, pi
+from hal.drivers.registry import boot_lines, connect
+from hal.drivers.spidev import open_spi
 from hal.interfaces import HardwareError
-from tests.support.pi import MOTOR, Bench, pretend_to_be_a_pi
-from tests.support.platforms import posix_only
+from tests.support.pi import MOTOR, Bench, pretend_to_be_a_pi, write_system_file
+from tests.support.platforms import linux_only, posix_only
 from tests.support.visitor import ROOT, run_moes
 
 
@@ -73,13 +75,30 @@ def test_spi_that_is_off_matters_only_with_leds(lgpio, bench):
     assert pi.open_wires(load_config(None, (*MOTOR, "leds.driver=none"))).edges_alive()
 
 
-def test_spi_that_will_not_open_is_never_bit_banged(lgpio, bench):
-    def refuse(*_):
-        raise lgpio.error("can not open SPI device")
+@linux_only
+def test_a_file_that_is_no_spi_device_is_refused_with_the_cure(lgpio, bench):
+    with pytest.raises(HardwareError, match=r"SPI bus cannot be opened \(Inappropriate ioctl.*other SPI overlay"):
+        connect(bench.config, pi.open_wires(bench.config), bench.cabinet.clock, print)
 
-    lgpio.spi_open = refuse
-    with pytest.raises(HardwareError, match="can not open SPI device"):
-        pi.open_wires(bench.config)
+
+@linux_only
+def test_spi_is_set_to_mode_0_and_its_speed_and_then_written_as_a_file(lgpio, monkeypatch):
+    requests = []
+    monkeypatch.setattr("fcntl.ioctl", lambda _file, request, value: requests.append((request & 0xFFFF, value)))
+    with open_spi(0, 1_000_000) as spi:
+        spi.write(b"frame")
+    assert requests == [(ord("k") << 8 | 1, b"\0"), (ord("k") << 8 | 4, (1_000_000).to_bytes(4, sys.byteorder))]
+    assert (host.DEV / "spidev0.0").read_bytes() == b"frame"
+
+
+def test_a_servo_is_not_run_beside_the_headphone_socket(lgpio, monkeypatch):
+    monkeypatch.setattr("hal.drivers.pwm.find_channel", lambda _: None)
+    config = load_config(None, ["hopper.driver=servo", "acceptor.driver=none"])
+    write_system_file("proc/asound/cards", " 0 [Headphones     ]: bcm2835_headpho - bcm2835 Headphones")
+    with pytest.raises(HardwareError, match="headphone socket"):
+        pi.open_wires(config)
+    lines = list(boot_lines(config))
+    assert lines[lines.index("dtparam=audio=off") - 1] == "dtoverlay="
 
 
 def test_no_serial_adapter(lgpio, tmp_path):

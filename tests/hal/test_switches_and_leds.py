@@ -139,7 +139,7 @@ def test_a_driver_that_raises_ends_the_device_thread_so_that_the_watchdog_bites(
 def test_the_top_left_pixel_of_four_modules_is_sent_as_the_board_expects():
     cabinet, devices, _ = wire_up("leds.modules=4")
     sent = []
-    devices.reels._spi._sink = lambda data, _: sent.append(data)
+    cabinet.header.spi_sinks[0] = lambda data, _: sent.append(data)
     devices.reels.show(in_colour(TOP_LEFT))
     cabinet.clock.advance(0)
     assert sent == [bytes.fromhex("01 80 01 00 01 00 01 00")]

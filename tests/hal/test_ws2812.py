@@ -4,10 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from firmware.controller.settings import load_config
-from hal.drivers import pi, ws2812
+from hal.drivers import host, pi, ws2812
 from hal.drivers.registry import connect
+from hal.interfaces import HardwareError
 from sim.cabinet import VirtualCabinet
-from tests.support.pi import MOTOR, Bench, pretend_to_be_a_pi
+from tests.support.pi import MOTOR, Bench, pretend_to_be_a_pi, write_system_file
 
 FULL = ("leds.brightness=15", "leds.max_milliamps=20000")
 WHITE = b"\xff" * 576
@@ -64,6 +65,25 @@ def test_the_panels_read_the_rate_that_a_pi_rounds_to_but_not_a_core_clock_that_
     assert (seen(show(frame_of(LOPSIDED), *FULL)) == LOPSIDED) == works
 
 
+def test_on_an_idle_pi_4_even_a_dark_picture_is_full_white():
+    cabinet = show(bytes(576))
+    cabinet.header.spi_speed = 0.4
+    cabinet.clock.advance(1)
+    assert cabinet.leds.milliamps > 11_000
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [(host.BOOT_SETTINGS, "dtparam=spi=on"), (host.BOOT_SETTINGS, "[pi5]\ncore_freq_fixed=1"), (host.REBOOT_MARK, "")],
+)
+def test_so_they_are_refused_until_the_pi_has_started_with_a_fixed_clock(monkeypatch, tmp_path, name, text):
+    config = load_config(None, (*MOTOR, "leds.driver=ws2812"))
+    pretend_to_be_a_pi(monkeypatch, tmp_path, VirtualCabinet(config))
+    write_system_file(name, text)
+    with pytest.raises(HardwareError, match=r"core_freq_fixed=1.*full white.*reboot"):
+        pi.open_wires(config)
+
+
 def test_the_longest_chain_fits_one_transfer_and_recovers_from_noise():
     cabinet = show(frame_of(LOPSIDED), *FULL, f"leds.modules={ws2812.MOST_MODULES}")
     cabinet.leds.power_cycle()
@@ -72,7 +92,7 @@ def test_the_longest_chain_fits_one_transfer_and_recovers_from_noise():
     assert len(cabinet.leds.levels) * 4 + 2 * len(ws2812.LATCH) <= 4096
 
 
-def test_the_real_cabinet_lights_them_through_lgpio_and_leaves_them_dark(monkeypatch, tmp_path):
+def test_the_real_cabinet_lights_them_and_leaves_them_dark(monkeypatch, tmp_path):
     bench = Bench(tmp_path / "books", *MOTOR, "leds.driver=ws2812")
     pretend_to_be_a_pi(monkeypatch, tmp_path / "dev", bench.cabinet)
 

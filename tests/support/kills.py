@@ -138,7 +138,7 @@ def be_killed(folder, visitor):
             elif view.balances.game >= 400:
                 panel.buttons[3].tap()
 
-    wires = Wires(panel.header, partial(open_port, str(folder / "adapter")), lambda: True)
+    wires = Wires(panel.header, partial(open_port, str(folder / "adapter")), open_spi=panel.header.open_spi)
     cabinet = RealCabinet(
         CONFIG, folder / "books", wires, open_monitor=None, on_view=on_view, clock=clock, advisor=NoLab()
     )

@@ -4,6 +4,7 @@ import socket
 import sys
 import tempfile
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,7 +14,6 @@ from firmware.controller.settings import load_config
 from firmware.runtime.real import RealCabinet
 from hal.drivers import host
 from hal.drivers.clock import start_task
-from hal.drivers.driver import Wires
 from sim.cabinet import VirtualCabinet
 from sim.clock import Timers
 from tests.support.visitor import NoLab
@@ -59,7 +59,7 @@ class Bench:
             self.real.stop()
 
         self.time = VirtualTime(self.cabinet.clock)
-        wires = Wires(pins or self.cabinet.header, self.cabinet.wire.open, lambda: self.edges_alive)
+        wires = replace(self.cabinet.wires, pins=pins or self.cabinet.header, edges_alive=lambda: self.edges_alive)
         options = {"open_monitor": None, "on_view": self.views.append, "advisor": NoLab()} | options
         self.real = RealCabinet(self.config, self.data, wires, clock=self.time, **options)
         start_task(self.time, person())
@@ -170,18 +170,10 @@ class FakeLgpio:
         self._listeners.append(Listening())
         self._cabinet.header.pin(gpio).when_changed = self._listeners[-1].hear
 
-    def spi_open(self, _port, device, baud, _flags):
-        self._baud = baud
-        return device
-
-    def spi_xfer(self, handle, data):
-        self._cabinet.header.spi_sinks[handle](bytes(data), self._baud)
-        return len(data), bytes(len(data))
-
     def _accept(self, *_):
         pass
 
-    gpiochip_close = gpio_free = gpio_claim_alert = gpio_set_debounce_micros = spi_close = _accept
+    gpiochip_close = gpio_free = gpio_claim_alert = gpio_set_debounce_micros = _accept
 
     def _claim(self, handle, gpio, mode):
         assert self.chips[handle].startswith("pinctrl"), "a pin of the wrong chip"
@@ -191,8 +183,15 @@ class FakeLgpio:
         return self._cabinet.header.pin(gpio)
 
 
+def write_system_file(name, text):
+    """Under the folder that stands for the root."""
+    assert Path("/") != host.ROOT
+    (host.ROOT / name).parent.mkdir(parents=True, exist_ok=True)
+    (host.ROOT / name).write_text(text)
+
+
 def pretend_to_be_a_pi(monkeypatch, folder, cabinet):
-    """Returns the lgpio that gpiozero's own LGPIOFactory will now use. `folder` stands for /dev."""
+    """Returns the lgpio that gpiozero's own LGPIOFactory will now use. `folder` stands for / and /dev."""
     from gpiozero.pins import local
 
     lgpio = FakeLgpio(cabinet)
@@ -204,4 +203,6 @@ def pretend_to_be_a_pi(monkeypatch, folder, cabinet):
     monkeypatch.setattr(host, "DEV", folder)
     folder.mkdir(exist_ok=True)
     (folder / "spidev0.0").touch()
+    monkeypatch.setattr(host, "ROOT", folder)
+    write_system_file(host.BOOT_SETTINGS, "dtparam=spi=on\ncore_freq_fixed=1\n")
     return lgpio

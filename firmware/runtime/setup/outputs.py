@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from firmware.config.schema import Config
 from firmware.controller.view import View
@@ -14,21 +13,22 @@ from hal.drivers import registry
 from hal.drivers.cctalk.bus import Bus
 from hal.drivers.clock import Clock
 from hal.drivers.driver import Connection, Wires
+from hal.drivers.spidev import Spi
 from hal.interfaces import BLANK_FRAME, HardwareError, Reels
 
 log = logging.getLogger(__name__)
 
 
 class _Lease:
-    """The pins and the clock, lent to one LED driver. Once it ends, that driver's timers and its bus are gone."""
+    """The SPI bus and the clock, lent to one LED driver. Once it ends, that driver's timers and its bus are gone."""
 
     def __init__(self, wires: Wires, clock: Clock) -> None:
-        self._pins, self._clock, self.now = wires.pins, clock, clock.now
-        self._buses: list[Any] = []
+        self._wires, self._clock, self.now = wires, clock, clock.now
+        self._buses: list[Spi] = []
         self._ended = False
 
-    def spi(self, **which: int) -> Any:
-        self._buses.append(self._pins.spi(**which))
+    def open_spi(self, device: int, hertz: int) -> Spi:
+        self._buses.append(self._wires.open_spi(device, hertz))
         return self._buses[-1]
 
     def call_later(self, seconds: float, action: Callable[[], None]) -> None:
@@ -66,13 +66,14 @@ class Outputs:
         self._lease, self.reels = _Lease(self._wires, self._clock), None
         if not self._wires.pins:
             return "This computer has no pins."
-        driver, wires = registry.LEDS[config.leds.driver]("leds", config), replace(self._wires, pins=self._lease)
+        driver = registry.LEDS[config.leds.driver]("leds", config)
+        wires = replace(self._wires, open_spi=self._lease.open_spi)
+        bus = Bus(config.cctalk, wires.open_port, self._lease)
         try:
-            driver.check_host(self._wires.pins)
+            driver.check_host()
+            self.reels = driver.connect(Connection(wires, bus, self._lease, lambda _: None))
         except HardwareError as error:
             return str(error)
-        bus = Bus(config.cctalk, wires.open_port, self._lease)
-        self.reels = driver.connect(Connection(wires, bus, self._lease, lambda _: None))
         return ""
 
     def show(self, view: View) -> None:

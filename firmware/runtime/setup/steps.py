@@ -12,7 +12,8 @@ from firmware.runtime.setup.listener import Press
 from firmware.runtime.setup.outputs import Outputs
 from firmware.runtime.setup.store import CabinetSettings
 from firmware.text import dollars, printable
-from hal.drivers import registry
+from firmware.ui.screen_size import size_for, suits
+from hal.drivers import host, registry
 from hal.drivers.cctalk import discovery
 from hal.drivers.cctalk.coin_list import CoinList
 from hal.drivers.cctalk.probe import Probe
@@ -115,6 +116,9 @@ class Steps:
             answer = self._talk.choose("No screen was found", [], "It has none", "", "", "It is off")
             self._set("screen.enabled", answer == "It is off")
             return
+        if (pixels := host.screen_size()) and not suits(self._before.screen.size, pixels):
+            self._set("screen.size", size_for(pixels))
+            self._outputs.open_screen(self._with_only("screen."))
         rotate: int = self._before.screen.rotate
         while self._talk.choose("Screen", ["Is this the right way up?"], "Turn", "", "", "Upright") == "Turn":
             self._set("screen.rotate", rotate := (rotate + 90) % 360)

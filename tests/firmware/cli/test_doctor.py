@@ -131,7 +131,7 @@ def root(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     (tmp_path / "etc/systemd/system/multi-user.target.wants/moes.service").symlink_to("../moes.service")
-    monkeypatch.setattr(system, "ROOT", tmp_path)
+    monkeypatch.setattr("hal.drivers.host.ROOT", tmp_path)
     assert {each.state for each in system.examine(DEFAULTS)} == {"ok"}
     return tmp_path
 

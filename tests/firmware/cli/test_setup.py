@@ -16,7 +16,7 @@ from hal.drivers.clock import start_task
 from sim.cabinet import VirtualCabinet
 from sim.cctalk.acceptor import COIN_SETS
 from sim.pins import VirtualPin
-from tests.support.pi import Bench, VirtualTime, pretend_to_be_a_pi
+from tests.support.pi import Bench, VirtualTime, pretend_to_be_a_pi, write_system_file
 from tests.support.visitor import run_moes
 
 ODD_PINS = ("pins.buttons=[26,21,4,2,18]", "pins.lever=5", "pins.key=22", "pins.door=16", "pins.lamps=none")
@@ -97,6 +97,7 @@ class Builder:
 def a_pi_with_spi_and_less_patience(monkeypatch, tmp_path):
     monkeypatch.setattr("firmware.runtime.setup.dialogue.PATIENCE_SECONDS", 15)
     monkeypatch.setattr("hal.drivers.host.DEV", tmp_path)
+    monkeypatch.setattr("hal.drivers.host.ROOT", tmp_path)
     (tmp_path / "spidev0.0").touch()
 
 
@@ -146,6 +147,7 @@ def test_it_learns_odd_pins_devices_coins_and_leds_and_drives_no_pin(tmp_path, m
 
 
 def test_a_laptop_with_an_encoder_becomes_a_cabinet(tmp_path):
+    write_system_file("sys/class/drm/card0-eDP-1/modes", "1920x1200\n1280x720\n")
     builder = Builder(tmp_path, *ENCODER, has_pins=False)
     cabinet = builder.cabinet
 
@@ -161,7 +163,16 @@ def test_a_laptop_with_an_encoder_becomes_a_cabinet(tmp_path):
         yield from builder.choose("Save", "Is this your cabinet?")
 
     learned = builder.run(actions(), asked_for=True)
-    assert learned == load_config(None, [*ENCODER, "controls.device=DragonRise Inc. Generic USB Joystick"])
+    found = ("controls.device=DragonRise Inc. Generic USB Joystick", "screen.size=[1214,759]")
+    assert learned == load_config(None, [*ENCODER, *found])
+
+
+def test_ws2812_panels_stay_dark_while_the_core_clock_is_not_fixed(tmp_path):
+    builder = Builder(tmp_path, "leds.driver=ws2812")
+    builder.settings.file.write_text('[leds]\ndriver = "ws2812"')
+    builder.cabinet.header.spi_speed = 0.4
+    builder.run(())
+    assert not any(builder.cabinet.leds.levels)
 
 
 def test_a_hopper_on_pins_is_taken_only_once_its_outputs_are_confirmed(tmp_path):

@@ -29,7 +29,7 @@ def test_every_pin_in_use_is_in_the_table_and_the_diagram():
 @pytest.mark.parametrize(
     ("settings", "lines"),
     [
-        ((), ["dtparam=spi=on", "gpio=17=op,dl"]),
+        ((), ["dtparam=spi=on", "core_freq_fixed=1", "gpio=17=op,dl"]),
         (("pins.lever=17", "leds.driver=none"), []),
         ((*MOTOR, "hopper.motor_pin=9", "leds.driver=none"), ["gpio=9=op,dl", "gpio=27=op,dl"]),
     ],
