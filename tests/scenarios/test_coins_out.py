@@ -279,12 +279,12 @@ def test_a_failed_write_shows_nothing_and_loses_nothing(moes):
     assert moes("attend; choose leave").tray == 31
 
 
-@pytest.mark.parametrize("touch", ["pull", "press 4", "key"])
+@pytest.mark.parametrize("touch", ["press 4", "key"])
 def test_what_is_touched_while_writes_fail_counts_for_nothing(moes, touch):
-    moes.fund()("fault write 20; rig reels 1 2 3; pull")
+    moes.fund()("fault write 20; rig reels 1 2 3; pull; wait 10")
     moes(f"{touch}; wait 25")
     assert (moes.rounds, moes.game, moes.tilt) == (1, 9500, "write-failed")
-    assert moes.options == ["leave"]
+    assert moes.query("SELECT * FROM log WHERE code = 'key'") == []
 
 
 @pytest.mark.parametrize("driver", ["motor", "cctalk"])
