@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from firmware.errors import MoesError
-from firmware.money import migrations, schema
+from firmware.money import migrations, nights, schema
 from firmware.money.cashier import Accounts
 from firmware.money.database import DATABASE_ERRORS, check_pages, connect, damage, is_damage, read_head
 from firmware.money.folder import Folder, disk_trouble
@@ -24,6 +24,7 @@ class _Money(msgspec.Struct):
 
     meters: Meters = msgspec.field(default_factory=Meters)
     accounts: Accounts = msgspec.field(default_factory=Accounts)
+    cash: bool = False
 
 
 class Snapshot(NamedTuple):
@@ -34,6 +35,7 @@ class Snapshot(NamedTuple):
     head: Head
     meters: Meters
     accounts: Accounts
+    cash: bool
 
     @property
     def history(self) -> History:
@@ -71,7 +73,7 @@ def read_file(path: Path, folder: Folder) -> Iterator[Snapshot]:
                 old, database = database, opened.enter_context(closing(schema.create(None)))
                 migrations.copy_forward(old, database)
             money = msgspec.json.decode(head.state, type=_Money)
-            yield Snapshot(folder, database, head, money.meters, money.accounts)
+            yield Snapshot(folder, database, head, money.meters, money.accounts, money.cash)
     except msgspec.DecodeError as error:
         raise folder.damaged(f"hold a state that cannot be read ({error})") from None
     except DATABASE_ERRORS as error:
@@ -115,7 +117,7 @@ def audit(books: Snapshot) -> None:
     )
     *totals, everything = database.execute(f"SELECT {sums}, sum(cents) FROM entries").fetchone()
     rounds, wagered, net = database.execute("SELECT count(*), sum(wagered), sum(net) FROM rounds").fetchone()
-    staked = (wagered or 0) + accounts.purses.staked + accounts.unrecorded_stakes
+    staked = (wagered or 0) + accounts.purses.staked + meters.total(Movement.STAKE_DROPPED)
     checks = [
         (f"{each.meter} entries", total, meters.total(each)) for each, total in zip(Movement, totals, strict=True)
     ]
@@ -127,13 +129,26 @@ def audit(books: Snapshot) -> None:
         ("purses", accounts.purses.balance, meters.balance(Account.GAME)),
         ("open payouts", sum(each.owed_cents for each in accounts.payouts), meters.balance(Account.OWED)),
     ]
+    checks += _nightly_checks(books)
     for what, found, metered in checks:
         if (found or 0) != metered:
             raise books.folder.damaged(f"do not add up (the {what} come to {found or 0}, the meter to {metered})")
 
 
+def _nightly_checks(books: Snapshot) -> list[tuple[str, int, int]]:
+    meters, every = books.meters, list(nights.read(books.database))
+    taken = sum(meters.total(each) * nights.taken_in(each) for each in Movement)
+    paid = sum(meters.total(each) * nights.paid_out(each) for each in Movement)
+    rounds = sum(play.rounds for night in every for play in night.games.values())
+    return [
+        ("nights' takings", sum(night.money_in for night in every), taken),
+        ("nights' payouts", sum(night.money_out for night in every), paid),
+        ("nights' rounds", rounds, meters.total(Count.ROUNDS)),
+    ]
+
+
 def _check_rows(database: sqlite3.Connection) -> None:
-    for table in schema.HISTORY:
+    for table in schema.RECORDS:
         for _ in schema.checked_rows(database, table):
             pass
 

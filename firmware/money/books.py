@@ -11,12 +11,13 @@ from msgspec.structs import asdict
 
 from firmware.errors import MoesError
 from firmware.files import drafting
-from firmware.money import migrations, schema
+from firmware.money import migrations, nights, schema
 from firmware.money.database import DATABASE_ERRORS, check_pages, connect, damage, is_damage, read_head
 from firmware.money.folder import BooksError, Folder, disk_trouble
 from firmware.money.history import History
 from firmware.money.ledger import Journal
 from firmware.money.schema import Head, Kind
+from firmware.money.state import coin_value_of
 
 # Larger books are checked beside the running cabinet instead, so that starting never gets slower.
 CHECK_AT_START_BYTES = 2_000_000
@@ -54,10 +55,11 @@ class Books:
 
     def commit(self, state: bytes, journal: Journal) -> None:
         head = Head(self.kind, self.commits + 1, self.identity, state)
-        database = self._database
+        database, at = self._database, int(self._wall_time())
         try:
             database.execute("BEGIN IMMEDIATE")
-            _append(database, journal, head.commits, int(self._wall_time()))
+            _append(database, journal, head.commits, at)
+            nights.add(database, journal, at, coin_value_of(state))
             schema.write_head(database, head)
             # SQLite would go on writing to a file that has been deleted, and nobody would ever read it.
             if self._inode() != self._opened_as:

@@ -5,11 +5,12 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from firmware.money import schema
+from firmware.money import nights, schema
 from firmware.money.cashier import Accounts
 from firmware.money.database import DATABASE_ERRORS, damage
 from firmware.money.folder import Folder
 from firmware.money.ledger import Note, RoundRecord
+from firmware.money.nights import Night
 from firmware.money.records import PayoutRecord, VisitRecord, VisitStep
 
 # The first half is the index's own condition.
@@ -57,6 +58,12 @@ class History:
 
     def steps(self, visit: int, skip: int, most: int) -> list[tuple[int, VisitStep]]:
         return self.read(VisitStep, "steps WHERE visit = ? AND step > ? ORDER BY step LIMIT ?", visit, skip, most)
+
+    def nights(self, first: int, last: int) -> list[Night]:
+        try:
+            return list(nights.read(self._database, "WHERE night BETWEEN ? AND ?", (first, last)))
+        except DATABASE_ERRORS as error:
+            raise damage(error, self._folder) from None
 
     def read(self, kind: type[Record], source: str, *values: int | str) -> list[tuple[int, Record]]:
         """The records in `source`, which is a table and any clauses. Raises BooksError for a row that is damaged."""

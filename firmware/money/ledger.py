@@ -20,6 +20,7 @@ class Account(StrEnum):
     HOPPER = auto()
     ATTENDANT = auto()
     JACKPOT = auto()
+    RESTORE = auto()  # stands for what happened between a backup and its restore
 
 
 class Movement(Enum):
@@ -43,6 +44,11 @@ class Movement(Enum):
     UNCLAIMED = Account.OWED, Account.HOUSE
     JACKPOT_SHARE = Account.HOUSE, Account.JACKPOT
     JACKPOT_WON = Account.JACKPOT, Account.HOUSE
+    BALANCE_CARRIED = Account.RESTORE, Account.GAME
+    BALANCE_DROPPED = Account.GAME, Account.RESTORE
+    DEBT_CARRIED = Account.RESTORE, Account.OWED
+    DEBT_DROPPED = Account.OWED, Account.RESTORE
+    STAKE_DROPPED = Account.HOUSE, Account.RESTORE  # its round is not in the books
 
     def __init__(self, source: Account, target: Account) -> None:
         self.source, self.target = source, target
@@ -164,6 +170,7 @@ class RoundRecord(Struct, frozen=True):
     variance: float | None
     detail: str  # what a person needs to replay the round, one fact a line
     facts: dict[str, Any] = field(default_factory=dict)  # what a screen needs to draw it
+    mode: str = ""  # a Mode; "" in a free game, and where the books do not say
 
 
 class Note(Struct, frozen=True):

@@ -20,6 +20,7 @@ class Ending(StrEnum):
     IDLE = auto()
     ATTENDANT = auto()
     SETTINGS = auto()  # the cabinet changed between tokens and cash
+    RESTORED = auto()  # it was in progress in a backup
     UNKNOWN = auto()  # format 1 did not say
 
 
@@ -52,6 +53,7 @@ class StepKind(StrEnum):
     PRIZE = auto()  # a coin or a credit ended free play: the play money went, and its prize stayed as credit
     CREDIT_UNDONE = auto()
     LEAVE = auto()
+    RESTORE = auto()  # the balance came over from the books that a backup replaced
 
 
 class VisitStep(Struct, frozen=True):
@@ -72,6 +74,7 @@ class Method(StrEnum):
     HOPPER = auto()
     HAND = auto()  # play stops until the attendant has
     CLAIM = auto()  # the attendant, when the visitor brings its number
+    HELD = auto()  # nobody, until the attendant says whether it has been paid since the backup that it came from
 
 
 class PayoutRecord(Struct, omit_defaults=True):
@@ -91,10 +94,11 @@ class PayoutRecord(Struct, omit_defaults=True):
     corrected: int = 0  # what counts of the tray have added or taken away
     doubtful: bool = False  # until someone counts the tray
     owed_cents: int = 0
+    elsewhere: int = 0  # settled in books that a restore replaced
 
     @property
     def owed(self) -> int:
-        return max(0, self.due - self.counted - self.by_hand - self.unclaimed)
+        return max(0, self.due - self.counted - self.by_hand - self.unclaimed - self.elsewhere)
 
     @property
     def in_tray(self) -> int:
@@ -106,4 +110,4 @@ class PayoutRecord(Struct, omit_defaults=True):
 
     @property
     def overpaid(self) -> int:
-        return self.coins_out + self.unclaimed + self.owed - self.due
+        return self.coins_out + self.unclaimed + self.elsewhere + self.owed - self.due

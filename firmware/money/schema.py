@@ -15,6 +15,7 @@ from firmware.money.guard import APPLICATION_ID
 
 VERSION = 3
 HISTORY = ("entries", "rounds", "log", "visits", "steps", "payouts")
+RECORDS = (*HISTORY, "nights")
 
 Kind = Literal["real", "simulated"]
 Row = Sequence[Any]
@@ -35,7 +36,7 @@ _SCRIPT = """
         number INTEGER PRIMARY KEY, commit_number INTEGER NOT NULL, at INTEGER NOT NULL, game TEXT NOT NULL,
         variant TEXT NOT NULL, player TEXT NOT NULL, stake INTEGER NOT NULL, wagered INTEGER NOT NULL,
         net INTEGER NOT NULL, expected_net REAL, variance REAL, detail TEXT NOT NULL, facts TEXT NOT NULL,
-        crc INTEGER NOT NULL
+        mode TEXT NOT NULL, crc INTEGER NOT NULL
     );
     CREATE TABLE log (
         seq INTEGER PRIMARY KEY, commit_number INTEGER NOT NULL, at INTEGER NOT NULL, kind TEXT NOT NULL,
@@ -57,8 +58,12 @@ _SCRIPT = """
         visit INTEGER NOT NULL, coin_value INTEGER NOT NULL, due INTEGER NOT NULL, method TEXT NOT NULL,
         claim INTEGER NOT NULL, counted INTEGER NOT NULL, stray INTEGER NOT NULL, by_hand INTEGER NOT NULL,
         unclaimed INTEGER NOT NULL, doubted INTEGER NOT NULL, corrected INTEGER NOT NULL, doubtful INTEGER NOT NULL,
-        owed_cents INTEGER NOT NULL, crc INTEGER NOT NULL
+        owed_cents INTEGER NOT NULL, elsewhere INTEGER NOT NULL, crc INTEGER NOT NULL
     );
+    CREATE TABLE nights (
+        night INTEGER NOT NULL, coin_value INTEGER NOT NULL, money_in INTEGER NOT NULL, money_out INTEGER NOT NULL,
+        visits INTEGER NOT NULL, games TEXT NOT NULL, crc INTEGER NOT NULL, PRIMARY KEY (night, coin_value)
+    ) WITHOUT ROWID;
     CREATE INDEX troubles ON log (seq) WHERE kind NOT IN ('start', 'leave');
     CREATE INDEX payouts_by_visit ON payouts (visit);
 """ + "".join(

@@ -19,6 +19,7 @@ ENDINGS = {
     Ending.IDLE: "walked away",
     Ending.ATTENDANT: "ended by staff",
     Ending.SETTINGS: "ended by settings",
+    Ending.RESTORED: "ended by a restore",
     Ending.UNKNOWN: "not recorded",
 }
 

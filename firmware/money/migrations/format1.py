@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from firmware.money.ledger import Account, Count, Meters, Movement
+from firmware.money.state import USUAL_COIN_VALUE
 
 Fields = dict[str, Any]
 
@@ -43,6 +44,18 @@ def upgrade_state(state: Fields, database: sqlite3.Connection) -> None:
 def ended_visits(database: sqlite3.Connection, state: Fields) -> list[tuple[int, Fields]]:
     """The latest visits that have ended, each with its time. They have totals only."""
     return _visits(database, _meters(state).total(Count.VISITS))[1:]
+
+
+def coin_value(database: sqlite3.Connection) -> int:
+    """It was not stored, so it is worked out from the latest payout, or else the latest coin."""
+    query = """
+        SELECT coalesce(
+            (SELECT cents FROM entries WHERE movement = 'cash_out' ORDER BY seq DESC LIMIT 1)
+                / (SELECT coins FROM log WHERE kind = 'leave' AND coins ORDER BY seq DESC LIMIT 1),
+            (SELECT cents FROM entries WHERE movement = 'coin_in' ORDER BY seq DESC LIMIT 1)
+        )
+    """
+    return database.execute(query).fetchone()[0] or USUAL_COIN_VALUE
 
 
 def _meters(state: Fields) -> Meters:
@@ -85,14 +98,10 @@ def _payouts(state: Fields, meters: Meters, database: sqlite3.Connection) -> lis
     owed, paid = payment["owed"], payment["paid"]
     if not (owed or payment["doubtful"] or (state.get("ticket") and not state.get("ticket_is_test"))):
         return []
-    latest_coin_value = """
-        SELECT (SELECT cents FROM entries WHERE movement = 'cash_out' ORDER BY seq DESC LIMIT 1)
-            / (SELECT coins FROM log WHERE kind = 'leave' AND coins ORDER BY seq DESC LIMIT 1)
-    """
     payout = {
         "number": 1,
         "visit": meters.total(Count.VISITS),
-        "coin_value": database.execute(latest_coin_value).fetchone()[0] or 100,
+        "coin_value": coin_value(database),
         "due": owed + paid,
         "method": "hand" if "handpay" in state.get("tilts", ()) else "hopper",
         "counted": paid,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from firmware.money.ledger import Entry
+from firmware.money.ledger import Entry, Movement
 
 State = dict[str, Any]
 
@@ -12,10 +12,18 @@ MOVED: dict[str, str] = {}
 
 def upgrade_state(state: State) -> list[Entry]:
     """Changes it in place. Returns the entries to append, which are already in its meters."""
-    entries: list[Entry] = []
+    entries = _drop_lost_stakes(state)
     for old, new in MOVED.items():
         _move(state, old, new)
     return entries
+
+
+def _drop_lost_stakes(state: State) -> list[Entry]:
+    """Version 0.1 could take a stake and then lose its round."""
+    if cents := state.get("accounts", {}).pop("unrecorded_stakes", 0):
+        state["meters"]["lifetime"][Movement.STAKE_DROPPED.meter] = cents
+        return [Entry(Movement.STAKE_DROPPED, cents)]
+    return []
 
 
 def _move(state: State, old: str, new: str) -> None:

@@ -3,18 +3,23 @@
 import sqlite3
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 
-from firmware.money import schema
+from firmware.money import nights, schema
+from firmware.money.ledger import Movement
 from firmware.money.migrations import format1, format2
 from firmware.money.migrations.tables import SCRIPTS
+from firmware.money.nights import Night
+from firmware.money.state import coin_value_of
 
 # What an old row holds in each column that it did not have.
 NEW_COLUMNS: dict[str, dict[str, Any]] = {
-    "rounds": {"facts": "{}"},
+    "rounds": {"facts": "{}", "mode": ""},
     "log": {"facts": "{}"},
+    "payouts": {"elsewhere": 0},
 }
 
 _IMPOSSIBLE = {
@@ -42,6 +47,7 @@ def copy_forward(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
         for at, visit in format1.ended_visits(old, _stored_state(old)):
             schema.append(new, "visits", 0, at, [visit | NEW_COLUMNS.get("visits", {})])
     schema.append(new, "entries", head.commits, _last_written(old), entries)
+    nights.write(new, _nights(new, coin_value_of(head.state) if version > 1 else format1.coin_value(old)))
     schema.write_head(new, head)
     new.execute("COMMIT")
 
@@ -84,6 +90,28 @@ def _rows(old: sqlite3.Connection, table: str) -> Iterator[schema.Row]:
     added = NEW_COLUMNS.get(table, {})
     selected = ", ".join(f":{name}" if name in added else name for name in schema.columns(table))
     return old.execute(f"SELECT {selected} FROM {table}", added)
+
+
+def _nights(new: sqlite3.Connection, coin_value: int) -> list[Night]:
+    """Adds up the rows that have been copied. Old books kept only the latest value of a coin."""
+    totals: dict[int, Night] = {}
+    movements = {each.meter: each for each in Movement}
+
+    @lru_cache(maxsize=1)
+    def night(quarter_hour: int) -> Night:
+        number = nights.night_at(quarter_hour * 900)
+        return totals.setdefault(number, Night(number, coin_value))
+
+    for quarter_hour, movement, cents in new.execute("SELECT at / 900, movement, cents FROM entries"):
+        if movement not in movements:
+            raise sqlite3.DatabaseError("one of the entries cannot be read")
+        night(quarter_hour).add_entry(movements[movement], cents)
+    # Old rounds could mix the two kinds of money, so none counts as coin play.
+    for quarter_hour, game in new.execute("SELECT at / 900, game FROM rounds"):
+        night(quarter_hour).add_round(game, "", 0, 0)
+    for (quarter_hour,) in new.execute("SELECT at / 900 FROM visits"):
+        night(quarter_hour).visits += 1
+    return list(totals.values())
 
 
 def _last_written(old: sqlite3.Connection) -> int:

@@ -95,7 +95,7 @@ def test_a_commit_that_finds_the_disk_full_leaves_nothing_behind(tmp_path):
         ledger = Ledger(Meters())
         ledger.move(Movement.COIN_IN, 100)
         with pytest.raises(WriteError, match="full"):
-            books.commit(b'"' + b"x" * 100_000 + b'"', ledger.journal)
+            books.commit(b'{"x": "' + b"x" * 100_000 + b'"}', ledger.journal)
         assert books._database.execute("SELECT COUNT(*) FROM entries").fetchone() == (0,)
         books.commit(b"{}", Journal())
         assert books.commits == 1

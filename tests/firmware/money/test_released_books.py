@@ -184,8 +184,8 @@ def test_a_power_cut_at_any_statement_of_the_migration_loses_nothing(tmp_path, m
 def test_one_balance_becomes_two_purses_and_the_payment_a_payout(tmp_path, name, purses, payout, lost):
     shutil.copytree(FIXTURES / name, tmp_path / "books")
     with read_books(Folder(tmp_path / "books")) as books:
-        found = books.accounts
-    assert (found.purses, found.payouts, found.unrecorded_stakes) == (purses, [payout] * bool(payout), lost)
+        found, dropped = books.accounts, books.meters.total(Movement.STAKE_DROPPED)
+    assert (found.purses, found.payouts, dropped) == (purses, [payout] * bool(payout), lost)
     assert (found.before_pool, found.visit.transferred) == (payout is None, purses.transferred)
 
 
