@@ -25,7 +25,7 @@ class _Candidate(NamedTuple):
 
 
 def best_stakes(flat: Record, bankroll: int, spread: int, sits_out: bool, limits: Stakes) -> Stakes | None:
-    """`flat` is the sums by count of a flat bettor. If no ramp is within the risk, gives the safest that wins."""
+    """Finds the best ramp from a flat bettor's sums by count. If none is within the risk, the safest that wins."""
     rounds, candidates = flat["rounds"].sum(), _candidates(flat, limits.bet, spread, sits_out)
     # The luck of a rare count must not pass for an edge.
     winners = [each for each in candidates if each.mean > _ERRORS_TO_BELIEVE * (each.variance / rounds) ** 0.5 > 0]
@@ -54,7 +54,7 @@ def risk_percent(bankroll: int, needed_bankroll: int | None, at_risk_percent: fl
 
 
 def _candidates(flat: Record, bet: int, spread: int, sits_out: bool) -> Iterator[_Candidate]:
-    """As Kelly has it, each bets in proportion to a count's edge over its variance, as far as the spread allows."""
+    """Yields ramps that bet as Kelly says: by each count's edge over its variance, within the spread."""
     nets, squares = flat["net"] / bet, flat["net_squared"] / bet**2
     kelly, rounds = _rising_ratios(nets, squares), flat["rounds"].sum()
     for scale in np.geomspace(10, 2000 * spread, _SCALES):

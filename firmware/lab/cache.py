@@ -24,7 +24,7 @@ def cache_folder() -> Path:
 
 
 def check_writable() -> Path:
-    """For a command whose whole purpose is to fill the cache."""
+    """Returns the cache's folder, or says why it cannot be written."""
     folder = cache_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -46,11 +46,7 @@ def store(folder: Path, key: str, answer: object) -> None:
     path, body = _path(folder, key), msgspec.json.encode(answer)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent) as drafts:
-            # Readers see the whole file or none. Windows renames a file only once it is closed.
-            draft = Path(drafts, path.name)
-            draft.write_bytes(_seal(key, body) + b"\n" + body)
-            draft.replace(path)
+        path.write_bytes(_seal(key, body) + b"\n" + body)
 
 
 def _path(folder: Path, key: str) -> Path:
@@ -58,5 +54,5 @@ def _path(folder: Path, key: str) -> Path:
 
 
 def _seal(key: str, body: bytes) -> bytes:
-    """Cash mode trusts these figures, so one flipped digit must not pass."""
+    """A checksum, which shows a file that is damaged or half written. Coin play trusts these figures."""
     return sha256(key.encode() + body).hexdigest().encode()

@@ -73,7 +73,7 @@ class LabClient:
             return self._trial
 
     def stop_trial(self) -> None:
-        """Keeps the figures so far."""
+        """Stops the trial, and keeps its figures so far."""
         with self._changed:
             if self._trial.running:
                 self._trial, self._trial_number = replace(self._trial, running=False), self._trial_number + 1
@@ -154,7 +154,7 @@ class LabClient:
             self._changed.notify_all()
 
     def _lose_worker(self, how: str) -> None:
-        """What was asked is not asked again, so a worker that keeps dying is not restarted in a loop."""
+        """Fails what was asked. It is not asked again, so a dying worker is not restarted in a loop."""
         if not self._closed:
             log.warning("The lab's worker %s.", how)
         with self._changed:

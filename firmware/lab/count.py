@@ -91,7 +91,7 @@ def within(counts: range, count: int) -> int:
 
 
 def parse_count(text: str) -> Count:
-    """A system's name, or ten tags."""
+    """Reads a system's name, or ten tags."""
     words = re.split(r"[\s,;]+", text[:200].lower().replace("−", "-").strip(" ,;"))
     if re.match("[a-z]", words[0]):
         spelled = re.sub("[-_]", "", "".join(words)).replace("ii", "2")

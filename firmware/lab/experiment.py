@@ -9,6 +9,7 @@ from firmware.lab.chart import Chart
 from firmware.lab.count import COUNTS, HI_LO, Count, ShoeCount
 from firmware.lab.indices import Indices, chart_at
 from firmware.lab.ramp import Ramp, usual_ramp
+from firmware.words import Words
 
 STRATEGIES = ("basic", "hi-lo", "never-bust", "dealer", "random")  # those that the cabinet offers
 BETTING = ("flat", "martingale", "paroli", "ramp", "own")
@@ -32,9 +33,10 @@ class Strategy(Struct, frozen=True):
     indices: Indices = Indices()
     count: Count | None = None  # the one that the indices are in
     program: Program | None = None
+    exact_edge_percent: float | None = None  # off a fresh shoe, for a class that was turned into a chart
 
     def charts(self) -> list[Chart]:
-        """One for each of COUNTS if it has index plays."""
+        """Its chart; or, if it has index plays, a chart for each of COUNTS."""
         if not (self.chart and self.indices.plays):
             return [self.chart] if self.chart else []
         changes, charts = {COUNTS[0], *(play.index for play in self.indices.plays)}, list[Chart]()
@@ -43,8 +45,8 @@ class Strategy(Struct, frozen=True):
         return charts
 
 
-class Player(Struct, frozen=True):
-    """One seat: how it plays and how it bets."""
+class Gambler(Struct, frozen=True):
+    """Who sits in one seat: how they play and how they bet."""
 
     strategy: Strategy
     betting: str = "flat"
@@ -71,13 +73,18 @@ class Stakes(Struct, frozen=True):
     ramp: Ramp | None = None  # or else the usual one for the count
     rounds_per_hour: int = 100
     risk_percent: float = 5  # of ever losing the bankroll that is recommended
+    currency: str = "$"
+
+    @property
+    def words(self) -> Words:
+        return Words(currency=self.currency)
 
 
 class Experiment(Struct, frozen=True):
     """One table to simulate, with all that decides its result."""
 
     rules: Rules
-    players: tuple[Player, ...]
+    players: tuple[Gambler, ...]
     rounds: int
     seed: int
     stakes: Stakes = Stakes()

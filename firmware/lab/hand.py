@@ -11,7 +11,7 @@ from firmware.games.blackjack.rules import Rules
 from firmware.lab.shapes import cards_worth
 from firmware.lab.solver.analysis import Analysis, fresh_shoe
 from firmware.lab.solver.dealer import Ints, Values, value_counts
-from firmware.text import plural, quoted
+from firmware.text import quoted
 
 _CARD = "(10|[2-9atjqk])[shdc♠♥♦♣]?"
 # The most points that one hand and the dealer can take from the shoe, with aces as 1.
@@ -32,7 +32,7 @@ class HandAnswer(Struct, frozen=True):
 
 
 def read_cards(text: str) -> Values:
-    """Takes `A,7`, `A7`, `10 6` or `Kh,6d`."""
+    """Reads cards written as `A,7`, `A7`, `10 6` or `Kh,6d`."""
     values = []
     for word in re.findall(r"[^\s,;/+-]+", text.lower()):
         if word in ("1", "11"):
@@ -84,8 +84,9 @@ def _check_hands(rules: Rules, hand: Values, dealer: Values) -> None:
 def _check_shoe(rules: Rules, hand: Values, dealer: Values, left: Ints) -> None:
     for value, (have, spare) in enumerate(zip(fresh_shoe(rules), left, strict=True), 1):
         if spare < 0:
-            cards = plural(int(have - spare), "card")
-            raise UsageError(f"That takes {cards} of value {card_names((value,))}, but the shoe has {have}.")
+            raise UsageError(
+                f"That takes {have - spare} cards of value {card_names((value,))}, but the shoe has {have}."
+            )
     hands = rules.split_to_hands if len(hand) == 2 and hand[0] == hand[1] else 1
     points = sum(value * int(count) for value, count in enumerate(left, 1)) + sum(hand + dealer)
     if points < hands * _MOST_FOR_A_HAND + _MOST_FOR_THE_DEALER:

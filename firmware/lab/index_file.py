@@ -92,7 +92,7 @@ class IndexFile:
 
 
 def read_indices(path: Path, rules: Rules) -> IndexFile | None:
-    """None if the file is of some other kind."""
+    """Reads a file of index plays. Returns None if it is of some other kind."""
     findings, found, text = Findings(), IndexFile(rules), read_text(path, MAX_BYTES)
     beside_index = re.search(r"([,;|\t])[ \"']{0,9}index\b|\bindex[ \"']{0,9}([,;|\t])", text, re.IGNORECASE)
     lines = split_lines(text, findings, beside_index[1] or beside_index[2]) if beside_index else []
@@ -115,7 +115,7 @@ def _words(line: Line) -> list[str]:
 
 
 def _is_heading(line: Line) -> bool:
-    """A chart of one cell a line may have a dealer too, and number its lines in a first column called index."""
+    """Whether the line heads index plays, and not a chart whose first column, called index, numbers its lines."""
     words = _words(line)
     return not line.spaced and "dealer" in words and "index" in words[0 if "below" in words else 1 :]
 

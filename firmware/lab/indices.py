@@ -70,7 +70,7 @@ def plays_as_its_total(basic: Chart, pair_row: str, column: int) -> bool:
 
 
 def chart_at(basic: Chart, plays: Iterable[IndexPlay], count: int) -> Chart:
-    """A pair that basic strategy plays as its total follows that total's indices too, as 5,5 does hard 10's."""
+    """The chart at one count. A pair that is played as its total follows that total's indices, as 5,5 does 10's."""
     rows = {row: list(codes) for row, codes in basic.rows.items()}
     for play in sorted(plays, key=lambda each: (each.hand in PAIR_ROWS, -MOVES.index(each.question))):
         column = basic.columns.index(play.dealer)

@@ -28,9 +28,10 @@ class Outlook(NamedTuple):
 
 
 def outlook(sums: Record, block_squares: Record, stakes: Stakes) -> Outlook:
-    """`block_squares` are the sums of squared nets in the first few blocks of rounds.
+    """Works out a seat's long run from its sums.
 
-    Big bets come in runs, so the error of the deviation shows only in how blocks of rounds differ.
+    Big bets come in runs, so the error of the deviation shows only in how blocks of rounds differ. `block_squares`
+    are the sums of squared nets in the first few blocks.
     """
     rounds, pace = int(sums["rounds"].sum()), stakes.rounds_per_hour
     mean = int(sums["net"].sum()) / rounds

@@ -20,7 +20,7 @@ from firmware.games.reels.machine import Machine
 from firmware.games.slots import Paytable
 from firmware.games.tenzi import odds as tenzi_odds
 from firmware.games.tenzi.dice import NAMES
-from firmware.lab.experiment import Experiment, Player, Stakes, Strategy
+from firmware.lab.experiment import Experiment, Gambler, Stakes, Strategy
 from firmware.lab.pool import WorkerPool
 from firmware.lab.reels import BetOdds, bet_odds
 from firmware.lab.results import figures
@@ -177,7 +177,7 @@ def _blackjack(
     """The return is exact. The solver finds only means, so the hit rate and volatility are simulated."""
     solutions = list(pool.map(solution_for, [(rules,) for rules in tables.values()]))
     experiments = [
-        Experiment(rules, (Player(Strategy("basic", solution.chart)),), BLACKJACK_ROUNDS, seed, Stakes(bet, bet))
+        Experiment(rules, (Gambler(Strategy("basic", solution.chart)),), BLACKJACK_ROUNDS, seed, Stakes(bet, bet))
         for rules, solution in zip(tables.values(), solutions, strict=True)
     ]
     simulated = [figures(totals.sums) for totals in dict(play(experiments, pool)).values()]

@@ -37,7 +37,7 @@ class WorkerPool:
         self._executor, self.size, self._is_up = executor, size, is_up
 
     def map(self, function: Callable[..., T], calls: Iterable[tuple[Any, ...]]) -> Iterator[T]:
-        """Only a few calls are ever in flight, so memory does not grow with their number."""
+        """Yields each call's answer. Only a few are ever in flight, so memory does not grow with their number."""
         if not self._executor:
             yield from (function(*arguments) for arguments in calls)
             return
@@ -68,7 +68,7 @@ def local_cores() -> int:
 
 @contextmanager
 def local_pool(workers: int, processes: bool) -> Iterator[WorkerPool]:
-    """Threads are enough for the kernel, which releases the GIL. Python code needs processes."""
+    """Workers on this machine. Threads do for the kernel, which releases the GIL; Python code needs processes."""
     if workers == 1:
         yield WorkerPool()
         return
@@ -129,7 +129,7 @@ def cluster_pool(address: str) -> Iterator[WorkerPool]:
 
 
 async def _try_connecting(address: str) -> None:
-    """A Client that fails to connect hangs for 20 s when Python exits, so the address is tried without one."""
+    """Tries an address without a Client, which would hang for 20 s at exit if it failed to connect."""
     from distributed.comm import connect
 
     await (await connect(address, timeout=CLUSTER_SECONDS)).close()

@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from firmware.errors import UsageError
 from firmware.games.blackjack.engine import Move
 from firmware.lab.experiment import Program
+from firmware.lab.shapes import MOVES
 from firmware.text import printable, quoted, read_text
 
 MAX_BYTES = 1024 * 1024
@@ -61,22 +62,22 @@ class UserStrategy:
     def __init__(self, program: Program) -> None:
         self._program = program
         with _reporting_faults(program):
-            self._instance = _find_class(program.path, program.source, program.class_name)()
+            self.instance = _find_class(program.path, program.source, program.class_name)()
 
     def decide(self, turn: Turn) -> Move:
         with _reporting_faults(self._program):
-            answer = self._instance.decide(turn)
-        if not isinstance(answer, str) or answer.lower() not in turn.allowed:
+            answer = self.instance.decide(turn)
+        if not (move := move_meant(answer, turn.allowed)):
             raise UsageError(
                 f"{self._program.path}: decide returned {quoted(str(answer))} for the cards "
                 f"{turn.cards} against {turn.dealer}. Return one of turn.allowed: {', '.join(turn.allowed)}."
             )
-        return Move(answer.lower())
+        return move
 
     def decide_bet(self, table: TableView) -> int:
-        """In cents."""
+        """Asks for the bet, and returns it in cents."""
         with _reporting_faults(self._program):
-            answer = self._instance.decide_bet(table)
+            answer = self.instance.decide_bet(table)
         is_number = isinstance(answer, Real | Decimal) and not isinstance(answer, bool) and answer == answer
         if not is_number or not (answer == 0 or table.min_bet <= answer <= table.max_bet) or answer % 1:
             shown = "a huge number" if is_number and abs(answer) > 1e30 else quoted(str(answer))
@@ -85,6 +86,16 @@ class UserStrategy:
                 f"{table.max_bet:,}, or 0 to sit out. --bet and --max-bet set the limits."
             )
         return 100 * int(answer)
+
+
+def move_meant(answer: object, allowed: tuple[Move, ...]) -> Move | None:
+    """The allowed move that a class's answer stands for. A class need know only "hit" and "stand"."""
+    word = answer.strip().lower() if isinstance(answer, str) else ""
+    if word in allowed:
+        return Move(word)
+    if Move.DECLINE in allowed and word in MOVES:  # it is playing the hand, and has not noticed the offer
+        return Move.DECLINE
+    return Move.STAND if word == Move.HIT else None  # as on split aces, which may take no card
 
 
 def read_program(path: Path, class_name: str) -> Program:

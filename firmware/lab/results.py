@@ -40,6 +40,7 @@ class SeatResult(Figures, frozen=True):
 
     strategy: str
     betting: str
+    exact_house_edge_percent: float | None
     sessions: int
     risk_of_ruin_percent: float | None
     by_count: Sequence[CountResult]
@@ -83,6 +84,7 @@ class Totals(Struct, frozen=True):
                 **asdict(figures(sums)),
                 strategy=player.strategy.name,
                 betting=player.betting,
+                exact_house_edge_percent=player.strategy.exact_edge_percent,
                 sessions=int(sessions) if has_bankroll else 0,
                 risk_of_ruin_percent=float(100 * ruins / sessions) if has_bankroll and sessions else None,
                 by_count=_by_count(sums, experiment.shoe_count.reported) if experiment.keeps_count else [],
@@ -97,7 +99,7 @@ class Totals(Struct, frozen=True):
 
 
 def figures(sums: Record) -> Figures:
-    """For any array of SUMS that holds at least one round."""
+    """Works out the figures of any array of SUMS that holds at least one round."""
     total = {name: sums[name].sum().item() for name in sums.dtype.names}
     dealt, wins, losses, net, bet = (total[name] for name in ("rounds", "wins", "losses", "net", "bet"))
     if not (rounds := dealt - total["sat_out"]):
@@ -122,7 +124,7 @@ def figures(sums: Record) -> Figures:
 
 
 def _by_count(sums: Record, reported: range) -> list[CountResult]:
-    """The first and last rows also hold the counts beyond them."""
+    """The figures at each count. The first and last rows also hold the counts beyond them."""
     rows = np.split(sums, np.array(reported[1:], int) + HIGHEST_COUNT)
     return [
         CountResult(**asdict(figures(row)), true_count=count, share_percent=float(100 * rounds / sums["rounds"].sum()))

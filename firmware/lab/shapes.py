@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from fractions import Fraction
 
 from firmware.games.blackjack.cards import Card, count, is_natural, total, value
-from firmware.games.blackjack.engine import Hand, Move, bets_won
+from firmware.games.blackjack.engine import Hand, Move, allowed_moves, bets_won
 from firmware.games.blackjack.rules import Rules
 from firmware.lab.chart import is_pair
 
@@ -30,7 +30,7 @@ def dealer_end(cards: list[Card]) -> int:
 
 
 def shape(rules: Rules, hand: Hand) -> Hashable:
-    """Equal for hands with the same moves, chart rows and payoffs, now and after any further cards."""
+    """A key that is equal for hands with the same moves, chart rows and payoffs, now and after any further cards."""
     cards = hand.cards
     points, soft = count(cards)
     size = min(len(cards), LONGEST)
@@ -52,3 +52,11 @@ def suits_matter(rules: Rules, cards: list[Card]) -> bool:
 def payoffs(rules: Rules, hand: Hand) -> list[Fraction | int]:
     """Opening bets won against each of DEALER_ENDS."""
     return [bets_won(rules, hand, dealer) for dealer in DEALER_ENDS]
+
+
+def choices_by_freedom(rules: Rules, hand: Hand) -> list[tuple[Move, ...]]:
+    """A hand's moves for a seat that is free, for one that holds all the hands allowed, and for one with no money."""
+    if len(hand.cards) < 2:
+        return [(Move.HIT,)] * 3
+    free, full = (allowed_moves(rules, hand, held) or (Move.STAND,) for held in (1, rules.split_to_hands))
+    return [free, full, tuple(move for move in full if move is not Move.DOUBLE)]

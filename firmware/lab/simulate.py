@@ -6,15 +6,15 @@ from functools import lru_cache, partial
 import msgspec
 import numpy as np
 
+from firmware.lab.engine_batch import EngineBatch
 from firmware.lab.experiment import Experiment
-from firmware.lab.kernel.game import KernelGame, KernelSetup
+from firmware.lab.kernel.batch import KernelBatch, KernelSetup
 from firmware.lab.kernel.layout import Record
 from firmware.lab.outlook import BLOCK_ROUNDS, MOST_BLOCKS
 from firmware.lab.pool import WorkerPool
-from firmware.lab.reference import ReferenceGame
 from firmware.lab.results import Totals
 
-Game = KernelGame | ReferenceGame
+Batch = KernelBatch | EngineBatch
 
 # Changing these changes what a seed deals.
 KERNEL_BATCH = 500_000
@@ -45,9 +45,9 @@ def session_paths(experiment: Experiment, most: int) -> Iterator[tuple[list[int]
     """Plays the first sessions again. Gives rounds into each, and every seat's net cents by then."""
     session, bankroll = min(experiment.stakes.session, experiment.rounds), experiment.stakes.bankroll
     marks = sorted({session * point // _PATH_POINTS for point in range(_PATH_POINTS + 1)})
-    new_game = _game_maker(msgspec.json.encode(experiment))
+    new_batch = _batch_maker(msgspec.json.encode(experiment))
     for _, batch, rounds in _batches([experiment]):
-        game = new_game(batch)
+        game = new_batch(batch)
         for _ in range(rounds // session):
             before, ruins = game.sums["net"].sum(axis=1), game.seats["ruins"].copy()
             nets = []
@@ -70,9 +70,9 @@ def _batches(experiments: Sequence[Experiment]) -> Iterator[tuple[int, int, int]
 
 
 def _play_batch(encoded: bytes, batch: int, rounds: int) -> Totals:
-    game = _game_maker(encoded)(batch)
+    game = _batch_maker(encoded)(batch)
     # The kernel's first batch holds all the blocks that are wanted.
-    blocks = min(rounds // BLOCK_ROUNDS, MOST_BLOCKS) if batch == 0 or isinstance(game, ReferenceGame) else 0
+    blocks = min(rounds // BLOCK_ROUNDS, MOST_BLOCKS) if batch == 0 or isinstance(game, EngineBatch) else 0
     squares = np.zeros((len(game.seats), blocks + 1))
     for block in range(blocks):
         game.play(BLOCK_ROUNDS)
@@ -82,7 +82,7 @@ def _play_batch(encoded: bytes, batch: int, rounds: int) -> Totals:
 
 
 @lru_cache(maxsize=4)
-def _game_maker(encoded: bytes) -> Callable[[int], Game]:
+def _batch_maker(encoded: bytes) -> Callable[[int], Batch]:
     experiment = msgspec.json.decode(encoded, type=Experiment)
-    new_game = partial(ReferenceGame, experiment) if experiment.has_program else KernelSetup(experiment).new_game
-    return lambda batch: new_game(np.random.SeedSequence(experiment.seed, spawn_key=(batch,)))
+    new_batch = partial(EngineBatch, experiment) if experiment.has_program else KernelSetup(experiment).new_batch
+    return lambda batch: new_batch(np.random.SeedSequence(experiment.seed, spawn_key=(batch,)))

@@ -12,7 +12,7 @@ from firmware.games.blackjack.rules import Rules
 from firmware.lab import cache
 from firmware.lab.chart import Chart
 
-SOLVER_VERSION = 1  # raise it when the solver's answers, or the structs here, change
+SOLVER_VERSION = 2  # raise it when the solver's answers, or the structs here, change
 
 
 class Solution(Struct, frozen=True):
@@ -39,7 +39,7 @@ class ShoeFacts(Struct, frozen=True):
 
 
 def essentials(rules: Rules) -> Rules:
-    """The same for all rules that have the same solution. Insurance never pays off a fresh shoe."""
+    """Drops the rules that change no solution. Insurance never pays off a fresh shoe."""
     return replace(rules, enabled=True, cut_card=0, insurance=False)
 
 

@@ -22,7 +22,7 @@ def solution_for(rules: Rules) -> Solution:
 
 
 def indices_for(rules: Rules, count: Count, ramp: Ramp | None = None) -> Indices:
-    """The ramp decides only the gains, and so the order."""
+    """A count's index plays. The ramp decides only their gains, and so their order."""
     bets = ramp or usual_ramp(ShoeCount(count, rules))
     tags = tuple(map(float, count.tags))
     key = f"{cache_key(rules, Indices)} {INDICES_VERSION} {rules.cards_before_shuffle} {rules.insurance} {tags} {bets}"

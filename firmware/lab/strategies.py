@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -10,12 +11,14 @@ from pathlib import Path
 from firmware.errors import UsageError
 from firmware.games.blackjack.rules import Rules
 from firmware.lab.chart import TOTAL_ROWS, Chart, columns_for
-from firmware.lab.chart_file import read_chart
+from firmware.lab.chart_file import ChartFile, read_chart
 from firmware.lab.count import HI_LO, SYSTEMS, Count
-from firmware.lab.experiment import STRATEGIES, Strategy
+from firmware.lab.experiment import STRATEGIES, Program, Strategy
 from firmware.lab.index_file import read_indices
 from firmware.lab.program import read_program
+from firmware.lab.program_chart import NoChartError, chart_of
 from firmware.lab.solved import indices_for, solution_for
+from firmware.lab.solver.analysis import Analysis
 from firmware.text import printable, quoted, suggestion
 
 _PROGRAM = re.compile(r"(.*\.py)(?::(\w*))?", re.IGNORECASE)
@@ -23,7 +26,7 @@ _COUNTERS = (*SYSTEMS, "indices")
 
 
 def find_strategy(name: str, rules: Rules, count: Count | None = None) -> Strategy:
-    """`name` is built in, a chart's or indices' file, or a Python file with an optional `:ClassName`.
+    """Finds a strategy: built in, a chart's or indices' file, or a Python file with an optional `:ClassName`.
 
     `count` serves a strategy that has indices and does not name its own.
     """
@@ -31,12 +34,36 @@ def find_strategy(name: str, rules: Rules, count: Count | None = None) -> Strate
         return built_in(name.lower(), rules, count)
     # A file's name may hold bytes that are not text, which JSON cannot carry.
     shown = printable(name)
-    if match := _PROGRAM.fullmatch(name):
-        program = read_program(Path(match[1]), match[2] or "")
-        return Strategy(shown, None if program.plays else solution_for(rules).chart, program=program)
+    if program := _program_named(name):
+        return _from_program(program, shown, rules)
     if "." in name or "/" in name or os.path.isfile(name):
         return _from_file(Path(name), shown, rules, count)
     raise _unknown(name, " A chart's name ends in .csv, and a program's in .py.")
+
+
+def _program_named(name: str) -> Program | None:
+    """Reads the class that `FILE.py` or `FILE.py:ClassName` names. Returns None for a name of any other kind."""
+    match = _PROGRAM.fullmatch(name)
+    return read_program(Path(match[1]), match[2] or "") if match else None
+
+
+def chart_in(path: Path, rules: Rules) -> ChartFile:
+    """Reads a chart's file, or turns a Python class into a chart."""
+    if not (program := _program_named(str(path))):
+        return read_chart(path, rules)
+    try:
+        return ChartFile(chart_of(program, rules), ())
+    except NoChartError as why:
+        command = shlex.join(["moes", "lab", "run", "--strategy", printable(str(path))])
+        raise UsageError(f"{program.path} is not a chart, since {why}. Simulate it instead: `{command}`") from None
+
+
+def _from_program(program: Program, shown: str, rules: Rules) -> Strategy:
+    try:
+        chart = chart_of(program, rules)
+    except NoChartError:
+        return Strategy(shown, None if program.plays else solution_for(rules).chart, program=program)
+    return Strategy(shown, chart, exact_edge_percent=float(Analysis(rules).chart_edges(chart).sum()))
 
 
 def _from_file(path: Path, shown: str, rules: Rules, count: Count | None) -> Strategy:
@@ -53,12 +80,7 @@ def _from_file(path: Path, shown: str, rules: Rules, count: Count | None) -> Str
 
 
 def is_built_in(name: str) -> bool:
-    # The release read a file called `zen` as a chart, so such a file still comes first.
-    return name.lower() in STRATEGIES or (name.lower() in _COUNTERS and not os.path.isfile(name))
-
-
-def is_program(name: str) -> bool:
-    return bool(_PROGRAM.fullmatch(name))
+    return name.lower() in STRATEGIES + _COUNTERS
 
 
 def built_in(name: str, rules: Rules, count: Count | None = None) -> Strategy:
@@ -88,7 +110,7 @@ def _hitting(name: str, rules: Rules, hits: Callable[[int, bool], bool]) -> Stra
 
 @cache
 def _tell_once(note: str) -> None:
-    """A sweep reads one chart for many tables."""
+    """Prints a note only once, though a sweep reads one chart for many tables."""
     print(note, file=sys.stderr)
 
 

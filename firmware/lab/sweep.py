@@ -1,12 +1,11 @@
 """A grid of rules, strategies and betting systems, each at a table of its own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 
 from msgspec import Struct
 
-from firmware.config.load import change_rules
 from firmware.errors import UsageError
 from firmware.games.blackjack.rules import Rules
 from firmware.lab.count import Count
@@ -14,10 +13,12 @@ from firmware.lab.experiment import Strategy
 from firmware.lab.pool import WorkerPool
 from firmware.lab.strategies import find_strategy, is_built_in
 
-MAX_SETUPS = 1000
+MAX_POINTS = 1000
+
+Change = tuple[str, str]  # a rule's key, and its value as typed
 
 
-class Setup(Struct, frozen=True):
+class GridPoint(Struct, frozen=True):
     """One point of the grid."""
 
     variant: str
@@ -41,34 +42,34 @@ class Setup(Struct, frozen=True):
 
 def grid(
     variants: Mapping[str, Rules],
-    rule_options: Sequence[str],
+    changes: Sequence[Change],
+    change: Callable[[Rules, Sequence[Change]], Rules],
     strategies: Sequence[str],
     bettings: Sequence[str],
-) -> list[Setup]:
-    """A rule takes several values as `decks=1,2,6`, or by being repeated."""
-    axes: dict[str, list[str]] = {}
-    for option in rule_options:
-        key, equals, values = option.partition("=")
-        axes.setdefault(key.strip(), []).extend(f"{key.strip()}{equals}{each.strip()}" for each in values.split(","))
+) -> list[GridPoint]:
+    """Lists every combination. A rule takes several values as `decks=1,2,6`, or by being repeated."""
+    axes: dict[str, list[Change]] = {}
+    for key, values in changes:
+        axes.setdefault(key, []).extend((key, each.strip()) for each in values.split(","))
     size = prod(map(len, (variants, *axes.values(), strategies, bettings)))
-    if size > MAX_SETUPS:
-        raise UsageError(f"That grid has {size:,} set-ups, and the limit is {MAX_SETUPS:,}. Split it up.")
+    if size > MAX_POINTS:
+        raise UsageError(f"That grid has {size:,} combinations, and the limit is {MAX_POINTS:,}. Split it up.")
     return [
-        Setup(variant, tuple(axes), change_rules(rules, changes), strategy, betting)
+        GridPoint(variant, tuple(axes), change(rules, chosen), strategy, betting)
         for variant, rules in variants.items()
-        for changes in product(*axes.values())
+        for chosen in product(*axes.values())
         for strategy in strategies
         for betting in bettings
     ]
 
 
-def find_strategies(setups: Sequence[Setup], count: Count | None, pool: WorkerPool) -> Iterator[Strategy]:
-    """One for each set-up. Files are read here, and first; solving is shared among the pool."""
-    wanted = dict.fromkeys((setup.strategy, setup.rules, count) for setup in setups)
+def find_strategies(points: Sequence[GridPoint], count: Count | None, pool: WorkerPool) -> Iterator[Strategy]:
+    """Yields each point's strategy. Files are read here, and first; solving is shared among the pool."""
+    wanted = dict.fromkeys((point.strategy, point.rules, count) for point in points)
     found = {call: find_strategy(*call) for call in wanted if not is_built_in(call[0])}
     solved = pool.map(find_strategy, [call for call in wanted if call not in found])
-    for setup in setups:
-        call = (setup.strategy, setup.rules, count)
+    for point in points:
+        call = (point.strategy, point.rules, count)
         if call not in found:
             found[call] = next(solved)
         yield found[call]

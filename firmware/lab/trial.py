@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from firmware.games.blackjack.advice import Tally, Trial
-from firmware.lab.experiment import Experiment, Player
-from firmware.lab.kernel.game import KernelSetup
+from firmware.lab.experiment import Experiment, Gambler
+from firmware.lab.kernel.batch import KernelSetup
 from firmware.lab.messages import StartTrial
 from firmware.lab.results import figures
 from firmware.lab.strategies import built_in
@@ -18,10 +18,10 @@ _GROWTH = 1.2
 
 
 def play_trial(request: StartTrial) -> Iterator[Trial]:
-    players = tuple(Player(built_in(name, request.rules)) for name in request.strategies)
+    players = tuple(Gambler(built_in(name, request.rules)) for name in request.strategies)
     rounds = WATCHED_ROUNDS if request.watched else UNWATCHED_ROUNDS
     setup = KernelSetup(Experiment(request.rules, players, rounds, request.seed))
-    game = setup.new_game(np.random.SeedSequence(abs(request.seed)))
+    game = setup.new_batch(np.random.SeedSequence(abs(request.seed)))
     played = 0
     while played < rounds:
         target = min(rounds, max(_FIRST_BATCH, round(played * _GROWTH)))

@@ -47,7 +47,7 @@ def main() -> None:
 
 
 def _listen(source: BinaryIO, requests: SimpleQueue[Request]) -> None:
-    """The input closes when the cabinet's process ends, even if it was killed. Then this one ends too."""
+    """Queues the requests. The input closes when the cabinet's process ends, however it does, and this ends too."""
     decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
     try:
         for line in source:

@@ -10,7 +10,8 @@ from firmware.cli.lab.ramp import ramp
 from firmware.cli.lab.run import run
 from firmware.cli.lab.solve import solve
 from firmware.cli.lab.sweep import sweep
+from firmware.cli.lab.unused import StrictCommand
 
 app = typer.Typer(no_args_is_help=True, help="Blackjack strategies, and the exact odds of every game.")
 for command in (run, solve, hand, par, sweep, indices, ramp, prepare):
-    app.command()(command)
+    app.command(cls=StrictCommand)(command)

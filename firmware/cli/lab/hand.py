@@ -10,6 +10,7 @@ from firmware.cli.options import ConfigOption, JsonOption, SeedOption, SetOption
 
 
 def hand(
+    context: typer.Context,
     cards: Annotated[str, typer.Argument(metavar="HAND", help="Your cards, such as A,7 or 10,4,2.")],
     dealer: Annotated[str, typer.Argument(metavar="DEALER", help="The up card, or both where they are exposed.")],
     seen: Annotated[
@@ -24,8 +25,9 @@ def hand(
     seed: SeedOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Find the exact worth of each move for one hand. A seed changes nothing here."""
+    """Find the exact worth of each move for one hand."""
     variant, rules = options.table_rules(configure(config, overrides), variant, rule, decks)
+    options.warn_about_exact(context, rule)
 
     from firmware.lab.hand import answer_hand, read_cards
     from firmware.lab.show.solution import describe, print_hand

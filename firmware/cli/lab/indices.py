@@ -12,6 +12,7 @@ from firmware.lab.ramp import parse_ramp, usual_ramp
 
 
 def indices(
+    context: typer.Context,
     variant: options.VariantOption = None,
     rule: options.RuleOption = None,
     decks: options.DecksOption = None,
@@ -28,15 +29,16 @@ def indices(
     seed: SeedOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Find the count at which each play changes, best first. A seed changes nothing here."""
+    """Find the count at which each play changes, best first."""
     variant, rules = options.table_rules(configure(config, overrides), variant, rule, decks)
+    options.warn_about_exact(context)
     system = options.chosen_count(count) or HI_LO
     counter = ShoeCount(system, rules)
     bets = usual_ramp(counter) if ramp is None else parse_ramp(ramp)
 
     from firmware.lab.index_file import index_text
     from firmware.lab.show.reports import print_indices
-    from firmware.lab.show.solution import describe
+    from firmware.lab.show.solution import describe_dealt
     from firmware.lab.solved import indices_for
     from firmware.output import files
     from firmware.output.terminal import say, waiting
@@ -63,5 +65,5 @@ def indices(
             }
         )
     else:
-        say(describe(variant, rules))
+        say(describe_dealt(variant, rules))
         print_indices(system, kept, bets, counter.start, found)

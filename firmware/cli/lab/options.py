@@ -5,21 +5,25 @@ import re
 import secrets
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
+from math import ceil
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from msgspec.structs import replace
 
+from firmware.cli.lab.unused import warn_unused
 from firmware.config.load import change_rules
 from firmware.config.schema import Config
 from firmware.controller.flows.blackjack.settings import BlackjackSettings
 from firmware.errors import UsageError
 from firmware.games.blackjack.rules import Rules
 from firmware.lab.count import SYSTEMS, Count, parse_count
-from firmware.lab.experiment import BETTING, STRATEGIES, Experiment, Player, Stakes, Strategy
+from firmware.lab.experiment import BETTING, STRATEGIES, Experiment, Gambler, Stakes, Strategy
 from firmware.lab.ramp import USUAL_RAMP, parse_ramp
-from firmware.text import parse_cents, quoted, short_dollars, suggestion
+from firmware.text import parse_cents, quoted, suggestion
+from firmware.words import Words
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +52,7 @@ StrategyOption = Annotated[
 ]
 RoundsOption = Annotated[
     str | None,
-    typer.Option("--rounds", metavar="N", help="Such as 5000 or 1e8. Default: 1,000,000; for Python 100,000."),
+    typer.Option("--rounds", metavar="N", help="Such as 5000 or 1e8. Default: 1,000,000; slow Python 100,000."),
 ]
 WorkersOption = Annotated[
     int | None, typer.Option("--workers", metavar="N", min=1, max=256, help="Default: one for each core.")
@@ -102,7 +106,7 @@ DEFAULT_RISK = str(Stakes().risk_percent)
 
 
 def variant_rules(config: Config, name: str | None) -> tuple[str, Rules]:
-    """As the cabinet would deal it, whether or not it is switched on."""
+    """A variant's name and rules as the cabinet would deal it, whether or not it is switched on."""
     variants = BlackjackSettings.of(config).variants
     name = BlackjackSettings.of(config).variant if name is None else name if name in variants else name.lower()
     if name not in variants:
@@ -110,15 +114,40 @@ def variant_rules(config: Config, name: str | None) -> tuple[str, Rules]:
     return name, replace(variants[name], cut_card=0) if config.money.cash else variants[name]
 
 
-def rule_changes(rules: Sequence[str] | None, decks: str | None) -> list[str]:
-    return [*(rules or ()), *([] if decks is None else [f"decks={decks}"])]
+def rule_changes(rules: Sequence[str] | None, decks: Sequence[str]) -> list[tuple[str, str]]:
+    """The key and the value of each `--rule` and `--decks`."""
+    changes = []
+    for change in (*(rules or ()), *(f"decks={each}" for each in decks)):
+        key, equals, value = change.partition("=")
+        if not equals:
+            raise UsageError(f"--rule {quoted(change)} is not KEY=VALUE. For example: --rule decks=2")
+        changes.append((key.strip(), value.strip()))
+    return changes
+
+
+def changed_rules(rules: Rules, changes: Sequence[tuple[str, str]]) -> Rules:
+    """Applies changes of rule. A cut card may be a fraction of the shoe, such as 0.75 or 3/4."""
+    values: dict[str, str] = {}
+    for key, value in changes:
+        if values.setdefault(key, value) != value:
+            raise UsageError(f"The rule {quoted(key)} is given twice. Keep one, or compare both in `moes lab sweep`.")
+    if re.fullmatch(r"0?\.\d{1,20}|1\.0+|\d{1,3}/[1-9]\d{0,2}", values.get("cut_card", "")):
+        values["cut_card"] = f"{ceil(100_000 * Fraction(values['cut_card'])) / 1000:g}%"
+    return change_rules(rules, [f"{key}={value}" for key, value in values.items()])
 
 
 def table_rules(
     config: Config, variant: str | None, rules: Sequence[str] | None, decks: str | None
 ) -> tuple[str, Rules]:
     name, base = variant_rules(config, variant)
-    return name, change_rules(base, rule_changes(rules, decks))
+    return name, changed_rules(base, rule_changes(rules, [] if decks is None else [decks]))
+
+
+def warn_about_exact(context: typer.Context, rules: Sequence[str] | None = None) -> None:
+    """Names the options that mean nothing to an exact answer. `rules` are for one that is off a fresh shoe."""
+    warn_unused(context, "this answer is exact", "--seed")
+    if "cut_card" in dict(rule_changes(rules, ())):
+        log.warning("cut_card is not used: this answer is off a fresh shoe. `moes lab run` plays to a cut card.")
 
 
 def betting_names(given: Sequence[str] | None) -> list[str]:
@@ -128,36 +157,58 @@ def betting_names(given: Sequence[str] | None) -> list[str]:
     return [name.lower() for name in given or ("",)]
 
 
-def seat(strategy: Strategy, betting: str, stakes: Stakes) -> Player:
-    """With no betting system named, a seat takes --ramp if there is one, or else its class's own bets."""
+def seat(strategy: Strategy, betting: str, stakes: Stakes) -> Gambler:
+    """Seats a strategy. With no betting system named, it takes --ramp if there is one, or else its class's own bets."""
     has_own = strategy.program and strategy.program.bets
-    return Player(strategy, betting or ("ramp" if stakes.ramp else "own" if has_own else "flat"))
+    return Gambler(strategy, betting or ("ramp" if stakes.ramp else "own" if has_own else "flat"))
 
 
 def chosen_count(text: str | None) -> Count | None:
     return None if text is None else parse_count(text)
 
 
-def warn_about_ramp(experiments: Sequence[Experiment]) -> None:
-    stakes = experiments[0].stakes
-    ramped = [each for each in experiments if any(player.betting == "ramp" for player in each.players)]
-    if stakes.ramp and not ramped:
-        log.warning("No seat has --betting ramp, so --ramp is not used.")
-    if ramped and (top := stakes.bet * max(ramped[0].ramp.multiples)) > stakes.max_bet:
-        most = short_dollars(stakes.max_bet)
-        log.warning("The ramp would reach %s, but stops at %s. --max-bet raises the limit.", short_dollars(top), most)
+def warn_about_stakes(context: typer.Context, experiments: Sequence[Experiment]) -> None:
+    """Names the options for betting that are not used, or not in full."""
+    stakes, money = experiments[0].stakes, experiments[0].stakes.words.short_money
+    bettings = {player.betting for each in experiments for player in each.players}
+    if "ramp" not in bettings:
+        warn_unused(context, "no seat has --betting ramp", "--ramp")
+    elif (top := stakes.bet * max(experiments[0].ramp.multiples)) > stakes.max_bet:
+        limit = money(stakes.max_bet)
+        log.warning("The ramp would reach %s, but stops at %s. --max-bet raises the limit.", money(top), limit)
+    if bettings == {"flat"}:
+        warn_unused(context, "every bet is flat", "--max-bet")
+    if context.params["session"] > stakes.session:
+        warn_unused(context, "it is longer than all the --rounds, which are one session", "--session")
+    elif bettings <= {"flat", "ramp"} and not (stakes.bankroll or context.params["plot"]):
+        warn_unused(context, "there is no --bankroll to last it", "--session")
 
 
-def round_count(text: str | None, in_python: bool) -> int:
+def read_percent(option: str, text: str) -> float:
+    """Reads 16.67, 16,67, 16.67%, 1/6 or "1 in 6"."""
+    if percent := re.fullmatch(r"\s*(\d{1,3}([.,]\d{0,15})?|\.\d{1,15}) ?%?\s*", text):
+        return float(percent[1].replace(",", "."))
+    if ratio := re.fullmatch(r"\s*(\d{1,9}) ?(?:/|in) ?([1-9]\d{0,8}(\.\d+)?)\s*", text):
+        return 100 * int(ratio[1]) / float(ratio[2])
+    raise UsageError(f"{option} {quoted(text)} will not do. Use a percentage such as 12.5, or a fraction such as 1/8.")
+
+
+def round_count(text: str | None, strategies: Sequence[Strategy], usual: int = 1_000_000) -> int:
+    """Reads --rounds. The engine, which deals to Python, gets fewer by default."""
     if text is None:
-        return 100_000 if in_python else 1_000_000
+        return 100_000 if any(each.program for each in strategies) else usual
+    return whole_number("--rounds", text, MAX_ROUNDS)
+
+
+def whole_number(option: str, text: str, most: int) -> int:
+    """Reads 5000, 5,000 or 5e3."""
     try:
         number = Decimal(text.replace(",", ""))
-        if 1 <= number <= MAX_ROUNDS and number % 1 == 0:
+        if 1 <= number <= most and number % 1 == 0:
             return int(number)
     except ArithmeticError:
         pass
-    raise UsageError(f"--rounds {quoted(text)} will not do. Use a whole number from 1 to {MAX_ROUNDS:,}.")
+    raise UsageError(f"{option} {quoted(text)} will not do. Use a whole number from 1 to {most:,}.")
 
 
 def seed_or_new(seed: int | None) -> int:
@@ -177,8 +228,8 @@ def read_stakes(
 ) -> Stakes:
     least = BlackjackSettings.of(config).min_bet if bet is None else _whole_dollars("--bet", bet, 100, MAX_BET)
     most = max(BlackjackSettings.of(config).max_bet, least)
-    percent = re.fullmatch(r"(\d{0,2}\.\d{1,6}|\d{1,2}) ?%?", risk.strip())
-    if not percent or not float(percent[1]):
+    percent = read_percent("--risk", risk)
+    if not 0 < percent < 100:
         raise UsageError(f"--risk {quoted(risk)} will not do. Use a percentage above 0 and below 100, such as 5.")
     return Stakes(
         bet=least,
@@ -187,7 +238,8 @@ def read_stakes(
         session=session,
         ramp=None if ramp is None else parse_ramp(ramp),
         rounds_per_hour=pace,
-        risk_percent=float(percent[1]),
+        risk_percent=percent,
+        currency=config.bar.currency,
     )
 
 
@@ -197,6 +249,6 @@ def _whole_dollars(option: str, text: str, least: int, most: int) -> int:
     except ValueError as error:
         raise UsageError(f"{option} {quoted(text)}: {error}") from None
     if cents % 100 or not least <= cents <= most:
-        span = f"{short_dollars(least)} to {short_dollars(most)}"
+        span = f"{Words().short_money(least)} to {Words().short_money(most)}"
         raise UsageError(f"{option} {quoted(text)} will not do. Use whole dollars from {span}.")
     return cents

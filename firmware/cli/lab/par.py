@@ -1,36 +1,46 @@
 """`moes lab par`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+import re
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from firmware.cli.lab import options
+from firmware.cli.lab.unused import given, warn_unused
 from firmware.cli.options import ConfigOption, JsonOption, SeedOption, SetOption, configure
-from firmware.config.schema import Config
 from firmware.controller.flows.reels.settings import ReelsSettings
 from firmware.errors import UsageError
 from firmware.games.odds import USUAL_PACE
-from firmware.text import quoted, suggestion
+from firmware.games.reels.machine import MAX_PAY
+from firmware.text import printable, quoted, suggestion
+from firmware.words import Words
 
-if TYPE_CHECKING:
-    from firmware.lab.par import Pace
+_FOR_DESIGN = {"--hit-rate", "--largest-prize", "--top-prize-odds", "--save"}
+_ONE_IN = re.compile(r"^\s*1 ?(/|:|in)")
 
 
 def _per_hour(what: str) -> Any:
     return typer.Option(f"--{what}-per-hour", metavar="N", min=1, max=100_000, help="The pace of play.")
 
 
+def _design_option(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, rich_help_panel="Designing a --machine")
+
+
 def par(
+    context: typer.Context,
     wanted_return: Annotated[
-        float | None,
-        typer.Option(
-            "--return", metavar="PERCENT", help="Work out the slots' prizes for it (95), or a machine's weights."
-        ),
+        str | None,
+        typer.Option("--return", metavar="PERCENT", help="Work out the slots' prizes for it (95), or a --machine."),
     ] = None,
     machine: Annotated[str | None, typer.Option("--machine", metavar="NAME", help="Only this reel machine.")] = None,
-    hit_rate: Annotated[
-        float | None, typer.Option("--hit-rate", metavar="PERCENT", help="Work out the machine's weights for it.")
+    hit_rate: Annotated[str | None, _design_option("--hit-rate", "PERCENT", "Such as 15 or 1/6.")] = None,
+    largest_prize: Annotated[
+        str | None, _design_option("--largest-prize", "COINS", "Lower any prize above it.")
     ] = None,
+    top_odds: Annotated[str | None, _design_option("--top-prize-odds", "N", "One in N. Default: near today's.")] = None,
+    save: Annotated[Path | None, _design_option("--save", "FILE", "Put the machine in this settings file.")] = None,
     spins: Annotated[int, _per_hour("spins")] = USUAL_PACE["spins"],
     throws: Annotated[int, _per_hour("throws")] = USUAL_PACE["throws"],
     hands: Annotated[int, _per_hour("hands")] = USUAL_PACE["hands"],
@@ -42,47 +52,69 @@ def par(
 ) -> None:
     """Print the owner's odds sheet: what each configured game returns, and what it takes in an hour."""
     settings = configure(config, overrides)
-    if wanted_return is not None and not 10 <= wanted_return <= 200:
-        raise UsageError("--return is a percentage from 10 to 200, such as 92.5.")
-    if hit_rate is not None and (machine is None or not 0 < hit_rate < 100):
-        raise UsageError("--hit-rate is a percentage under 100, for one reel machine. Name it with --machine.")
+    percent = None if wanted_return is None else _read_return(wanted_return)
+    if machine is None and (stray := given(context).keys() & _FOR_DESIGN):
+        raise UsageError(f"{min(stray)} is for one reel machine. Name it with --machine.")
 
-    from firmware.lab.par import Pace, odds_sheet
+    from firmware.lab.design import Constraints, design
+    from firmware.lab.machine_file import machine_text, save_machine
+    from firmware.lab.par import Pace, machine_odds, odds_sheet
     from firmware.lab.pool import local_cores, local_pool
+    from firmware.lab.show.reels import print_machine, print_notes
     from firmware.lab.show.sheet import print_sheet
-    from firmware.output.files import print_json
-    from firmware.output.terminal import waiting
+    from firmware.output.files import check_outputs, print_json
+    from firmware.output.terminal import say, waiting
 
-    pace = Pace(spins, throws, hands)
-    if machine is not None:
-        _one_machine(settings, machine, wanted_return, hit_rate, pace, json)
+    pace, words = Pace(spins, throws, hands), Words(currency=settings.bar.currency)
+    machines = ReelsSettings.of(settings).machines
+    if machine is None:
+        with waiting("Solving"), local_pool(workers or local_cores(), processes=False) as pool:
+            sheet = odds_sheet(settings, pace, percent or 95.0, seed or 0, pool)
+        if json:
+            print_json(sheet)
+        else:
+            print_sheet(sheet, pace, machines, words)
         return
-    with waiting("Solving"), local_pool(workers or local_cores(), processes=False) as pool:
-        sheet = odds_sheet(settings, pace, wanted_return or 95.0, seed or 0, pool)
+
+    if machine not in machines:
+        raise UsageError(f"There is no reel machine {quoted(machine)}. {suggestion(machine, machines)}")
+    warn_unused(context, "this is one reel machine's page", "--throws-per-hour", "--hands-per-hour", "--workers")
+    check_outputs(save)
+    wanted = Constraints(
+        percent,
+        None if hit_rate is None else _read_hit_rate(hit_rate),
+        None if largest_prize is None else options.whole_number("--largest-prize", largest_prize, MAX_PAY),
+        None if top_odds is None else options.whole_number("--top-prize-odds", _ONE_IN.sub("", top_odds), 10**10),
+    )
+    is_designed = wanted != Constraints()
+    chosen = design(machines[machine], wanted) if is_designed else machines[machine]
+    if save:
+        save_machine(save, machine, chosen)
+    bets = machine_odds(settings, chosen, pace)
     if json:
-        print_json(sheet)
-    else:
-        print_sheet(sheet, pace, ReelsSettings.of(settings).machines)
-
-
-def _one_machine(
-    config: Config, name: str, wanted_return: float | None, hit_rate: float | None, pace: "Pace", json: bool
-) -> None:
-    from firmware.lab.par import machine_odds
-    from firmware.lab.show.reels import print_machine, print_notes, print_weights
-    from firmware.lab.weights import reweighted
-    from firmware.output.files import print_json
-
-    machines = ReelsSettings.of(config).machines
-    if name not in machines:
-        raise UsageError(f"There is no reel machine {quoted(name)}. {suggestion(name, machines)}")
-    searching = wanted_return is not None or hit_rate is not None
-    machine = reweighted(machines[name], wanted_return, hit_rate) if searching else machines[name]
-    bets = machine_odds(config, machine, pace)
-    if json:
-        print_json({"reels": {name: bets}, "weights": machine.stops})
+        print_json({"reels": {machine: bets}, "weights": chosen.stops, "machine": chosen})
         return
-    print_machine(name, machine, bets)
+    print_machine(machine, chosen, bets, words)
     print_notes()
-    if searching:
-        print_weights(name, machines[name], machine, bets[-1])
+    if save:
+        say(f"\nSaved in {printable(str(save))}.")
+    elif is_designed:
+        say(f"\n# Put this in place of the machine, or add --save FILE.\n{machine_text(machine, chosen)}")
+
+
+def _read_return(text: str) -> float:
+    percent = options.read_percent("--return", text)
+    if percent <= 2 and "%" not in text:  # a share, such as 0.925
+        percent = round(100 * percent, 9)
+    if not 10 <= percent <= 200:
+        raise UsageError("--return is a percentage from 10 to 200, such as 92.5.")
+    return percent
+
+
+def _read_hit_rate(text: str) -> float:
+    percent = options.read_percent("--hit-rate", text)
+    if 0 < percent < 1 and not re.search("[/%]|in", text):
+        raise UsageError(f"--hit-rate {percent:g} could mean two things. Write {100 * percent:g}% or {percent:g}%.")
+    if not 0 < percent < 100:
+        raise UsageError("--hit-rate is a percentage above 0 and under 100, such as 15.")
+    return percent

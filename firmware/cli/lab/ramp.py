@@ -1,20 +1,22 @@
 """`moes lab ramp`."""
 
+import shlex
 from typing import Annotated
 
 import typer
 from msgspec.structs import replace
 
 from firmware.cli.lab import options
+from firmware.cli.lab.unused import given
 from firmware.cli.options import ConfigOption, JsonOption, SeedOption, SetOption, configure
 from firmware.errors import MoesError, UsageError
-from firmware.lab.experiment import Experiment, Player
-from firmware.text import short_dollars
+from firmware.lab.experiment import Experiment, Gambler
 
 ROUNDS = 100_000_000
 
 
 def ramp(
+    context: typer.Context,
     bankroll: Annotated[str, typer.Option("--bankroll", metavar="DOLLARS", help="All that you can afford to lose.")],
     spread: Annotated[
         int, typer.Option("--spread", metavar="N", min=1, max=1000, help="The greatest bet over the least.")
@@ -46,22 +48,23 @@ def ramp(
     limits = options.read_stakes(settings, bet=bet, max_bet=max_bet, pace=pace, risk=risk, bankroll=bankroll)
     money, limits = limits.bankroll or 0, replace(limits, bankroll=None)
     system, seed = options.chosen_count(count), options.seed_or_new(seed)
+    written = limits.words.short_money
     if limits.bet * spread > limits.max_bet:
-        span = f"{short_dollars(limits.bet)} to {short_dollars(limits.max_bet)}"
+        span = f"{written(limits.bet)} to {written(limits.max_bet)}"
         raise UsageError(f"Bets from {span} leave no room for --spread {spread}. Lower it, or raise --max-bet.")
 
     from firmware.lab.best_ramp import best_stakes, risk_percent
     from firmware.lab.pool import local_cores, local_pool
     from firmware.lab.show import reports
     from firmware.lab.show.progress import play_with_progress
-    from firmware.lab.show.solution import describe
-    from firmware.lab.strategies import find_strategy, is_program
+    from firmware.lab.show.solution import describe_dealt
+    from firmware.lab.strategies import find_strategy
     from firmware.output import files
     from firmware.output.terminal import say, waiting
 
-    total = options.round_count(rounds, True) if rounds is not None or is_program(strategy) else ROUNDS
     with waiting("Solving"):
-        player = Player(find_strategy(strategy, rules, system))
+        player = Gambler(find_strategy(strategy, rules, system))
+    total = options.round_count(rounds, [player.strategy], ROUNDS)
     # The search has other cards than the trial, whose figures would otherwise be flattered by its luck.
     search = Experiment(
         rules, (player,), total, seed + 1, replace(limits, session=min(limits.session, total)), True, system
@@ -80,21 +83,40 @@ def ramp(
         played = play_with_progress([trial], pool)
     (seat,) = played.totals[0].results(trial)
     ruin = risk_percent(money, seat.needed_bankroll_cents, stakes.risk_percent)
+    command = _run_command(context, strategy, trial)
     if json:
         found = {
             "ramp": str(trial.ramp),
             "bet_cents": stakes.bet,
             "max_bet_cents": stakes.max_bet,
             "risk_percent": ruin,
+            "command": command,
         }
         files.print_json({"variant": variant, "rules": rules, **played.facts(seed), **found, "seats": [seat]})
         return
-    say(f"{describe(variant, rules)}\n{played.summary(seed)}\n")
+    say(f"{describe_dealt(variant, rules)}\n{played.summary(seed)}\n")
     reports.print_ramp(trial.count, stakes, trial.ramp)
     reports.print_outlook(["Count"], [([trial.count.name], seat)], stakes)
-    say(f"\nWith {short_dollars(money)}, that risk is {ruin:.1f}%.")
+    say(f"\nWith {written(money)}, that risk is {ruin:.1f}%.")
     if stakes.bet == limits.bet and ruin > stakes.risk_percent:
-        say(f"The least bet is already {short_dollars(stakes.bet)}. For less risk, bring more money or lower --bet.")
-    say(
-        f"To play it in `moes lab run`: --bet {stakes.bet // 100} --max-bet {stakes.max_bet // 100} --ramp {trial.ramp}"
-    )
+        say(f"The least bet is already {written(stakes.bet)}. For less risk, bring more money or lower --bet.")
+    say(f"To play it: {command}")
+
+
+def _run_command(context: typer.Context, strategy: str, trial: Experiment) -> str:
+    """Writes the `moes lab run` that plays the same trial again."""
+    stakes = trial.stakes
+    own = {"--bankroll", "--spread", "--sit-out", "--workers", "--json"}
+    values = {option: value for option, value in given(context).items() if option not in own} | {
+        "--strategy": strategy,
+        "--bet": stakes.bet // 100,
+        "--max-bet": stakes.max_bet // 100,
+        "--ramp": trial.ramp,
+        "--rounds": trial.rounds,
+        "--seed": trial.seed,
+    }
+    words = ["moes", "lab", "run"]
+    for option, value in values.items():
+        for each in value if isinstance(value, list | tuple) else [value]:
+            words += [option, str(each)]
+    return shlex.join(words)

@@ -8,6 +8,7 @@ import typer
 from msgspec.structs import replace
 
 from firmware.cli.lab import options
+from firmware.cli.lab.unused import given
 from firmware.cli.options import ConfigOption, JsonOption, SeedOption, SetOption, configure
 from firmware.controller.flows.blackjack.settings import BlackjackSettings
 from firmware.errors import UsageError
@@ -41,7 +42,8 @@ def run(
 ) -> None:
     """Play many rounds of blackjack. Each strategy takes a seat, and all share one shoe."""
     settings = configure(config, overrides)
-    asks = _is_bare(context) and bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
+    is_bare = given(context).keys() <= {"--config", "--set"}
+    asks = is_bare and bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
     if asks:
         variants = BlackjackSettings.of(settings)
         variant = _ask(
@@ -59,34 +61,32 @@ def run(
     from firmware.lab.pool import local_cores, local_pool
     from firmware.lab.show import reports
     from firmware.lab.show.progress import play_with_progress
-    from firmware.lab.show.solution import describe
-    from firmware.lab.strategies import find_strategy, is_program
+    from firmware.lab.show.solution import describe_dealt
+    from firmware.lab.strategies import find_strategy
     from firmware.output import files
     from firmware.output.terminal import say, waiting
 
     files.check_outputs(csv, picture=plot, inputs=strategy)
     if asks:
         strategy = [_ask("Strategy", STRATEGIES, "basic", lambda name: find_strategy(name, rules))]
-    total = options.round_count(rounds, any(map(is_program, strategy or ())))
     seating = _seating(strategy or ["basic"], options.betting_names(betting))
     with waiting("Solving"):
         players = tuple(options.seat(find_strategy(name, rules, system), bets, stakes) for name, bets in seating)
+    total = options.round_count(rounds, [player.strategy for player in players])
     stakes = replace(stakes, session=min(session, total))
     experiment = Experiment(rules, players, total, options.seed_or_new(seed), stakes, by_count, system)
-    options.warn_about_ramp([experiment])
+    options.warn_about_stakes(context, [experiment])
     with local_pool(workers or local_cores(), processes=experiment.has_program) as pool:
         played = play_with_progress([experiment], pool)
     seats = played.totals[0].results(experiment)
-    title = describe(variant, rules)
+    title = describe_dealt(variant, rules)
     try:
         if json:
             files.print_json({"variant": variant, "rules": rules, **played.facts(experiment.seed), "seats": seats})
         else:
             say(f"{title}\n{played.summary(experiment.seed)}\n")
-            headings, rows = ["Strategy", "Betting"], [((seat.strategy, seat.betting), seat) for seat in seats]
-            reports.print_results(headings, rows)
-            reports.print_stakes(stakes, seats)
-            reports.print_outlook(headings, rows, stakes)
+            rows = [((seat.strategy, seat.betting), seat) for seat in seats]
+            reports.print_results(["Strategy", "Betting"], rows, stakes)
             for player, seat in zip(players, seats, strict=True):
                 if by_count or system or player.counts:
                     reports.print_counts(experiment, seat)
@@ -100,20 +100,15 @@ def run(
 
 
 def _seating(strategies: list[str], bettings: list[str]) -> list[tuple[str, str]]:
-    """One strategy or one betting system serves every seat."""
+    """Pairs strategies with betting systems. One of either serves every seat."""
     seats = max(len(strategies), len(bettings))
     if not {len(strategies), len(bettings)} <= {1, seats}:
         raise UsageError("Give one --betting for all the seats, or one for each --strategy.")
     return list(zip(strategies * (seats // len(strategies)), bettings * (seats // len(bettings)), strict=True))
 
 
-def _is_bare(context: typer.Context) -> bool:
-    sources = (context.get_parameter_source(name) for name in context.params.keys() - {"config", "overrides"})
-    return all(source and source.name == "DEFAULT" for source in sources)
-
-
 def _ask(what: str, choices: Sequence[str], default: str, check: Callable[[str], object]) -> str:
-    """Takes a number from the list, or any name that `check` accepts."""
+    """Asks until it gets a number from the list, or any name that `check` accepts."""
     numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
     typer.echo("  ".join(f"{number} {choice}" for number, choice in numbered.items()), err=True)
     while True:

@@ -11,31 +11,34 @@ from firmware.cli.options import ConfigOption, JsonOption, SeedOption, SetOption
 
 
 def solve(
+    context: typer.Context,
     variant: options.VariantOption = None,
     rule: options.RuleOption = None,
     decks: options.DecksOption = None,
     chart: Annotated[Path | None, typer.Option("--chart", metavar="FILE.csv", help="Save the chart.")] = None,
     compare: Annotated[
         Path | None,
-        typer.Option("--compare", metavar="FILE", help="Show your own chart, and what its differences cost."),
+        typer.Option("--compare", metavar="FILE", help="Show your own chart or Python class, and what it costs."),
     ] = None,
     config: ConfigOption = None,
     overrides: SetOption = None,
     seed: SeedOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Find the best blackjack strategy and the exact house edge. A seed changes nothing here."""
+    """Find the best blackjack strategy and the exact house edge."""
     variant, rules = options.table_rules(configure(config, overrides), variant, rule, decks)
+    options.warn_about_exact(context, rule)
 
     from firmware.lab import comparison
-    from firmware.lab.chart_file import chart_text, read_chart
+    from firmware.lab.chart_file import chart_text
     from firmware.lab.show import solution as show
     from firmware.lab.solved import shoe_facts_for, solution_for
+    from firmware.lab.strategies import chart_in
     from firmware.output import files
     from firmware.output.terminal import say, waiting
 
     files.check_outputs(chart, inputs=[str(compare)] if compare else None)
-    theirs = read_chart(compare, rules) if compare else None
+    theirs = chart_in(compare, rules) if compare else None
     with waiting("Solving"):
         solution = solution_for(rules)
         compared = comparison.compare(rules, theirs.chart, solution.chart) if theirs else None

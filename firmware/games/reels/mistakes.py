@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import pairwise
 
 from firmware.games.reels import odds
 from firmware.games.reels.machine import ANY, MAX_SYMBOLS, REELS, Machine, Pay
@@ -25,6 +26,7 @@ def check(machine: Machine) -> None:
     _check_every_pay_occurs(machine)
     if machine.enabled:
         _check_return(machine)
+        _check_order_of_versions(machine)
 
 
 def _check_reels(machine: Machine) -> None:
@@ -106,4 +108,18 @@ def _check_return(machine: Machine) -> None:
                 "pays",
                 f"the machine returns {float(percent):.2f}% at a bet of {bet}{counting}, and must return under 100%. "
                 "Pay less or add blanks; or set enabled = false, and let `moes lab par --machine` work out weights.",
+            )
+
+
+def _check_order_of_versions(machine: Machine) -> None:
+    versions = [machine.as_version(version) for version in machine.offered_versions]
+    for version in versions:
+        _check_reels(version)
+    returns = {each.version: float(odds.return_percent(each, machine.max_bet)) for each in versions}
+    for tighter, looser in pairwise(returns):
+        if returns[tighter] > returns[looser]:
+            raise MachineError(
+                "versions",
+                f"{tighter} returns {returns[tighter]:.2f}%, which is more than {looser}'s {returns[looser]:.2f}%. "
+                "Take the versions out; or set enabled = false, and let `moes lab par --machine` work out all four.",
             )

@@ -8,7 +8,7 @@ from firmware.games.blackjack.rules import Rules
 from firmware.lab.chart import CARD_LIMITS, CODES, PAIR_ROWS, RESCUE_ROWS, TOTAL_ROWS, Chart, columns_for
 from firmware.lab.chart_file.findings import Findings
 from firmware.lab.chart_file.naming import ROWS, in_brief, name_rows, only_surrenders
-from firmware.lab.chart_file.tables import Cell, Row
+from firmware.lab.chart_file.tables import Cell, HandRow
 from firmware.lab.chart_file.words import NO, YES
 from firmware.text import quoted
 
@@ -29,7 +29,7 @@ class Said(NamedTuple):
     line: int
 
 
-def assemble(rows: list[Row], rules: Rules, findings: Findings) -> Chart:
+def assemble(rows: list[HandRow], rules: Rules, findings: Findings) -> Chart:
     spellings = {cell.text.lower(): cell.meaning for row in rows for cell in row.cells}
     stands = {text for text, meaning in spellings.items() if meaning == "S"}
     if stands > {"s"} and not {"P", YES} & {*spellings.values()}:
@@ -51,7 +51,7 @@ class _Cells:
         self._blanks: dict[tuple[str, str], int] = {}  # the line of each
         self._faulty: set[str] = set()  # rows, whose gaps need no second mention
 
-    def add(self, name: str, row: Row) -> None:
+    def add(self, name: str, row: HandRow) -> None:
         on_top = row.surrender or only_surrenders(row)
         if self._findings.faults and len(row.cells) != 1 and len(row.cells) < len(self._columns):
             self._faulty.add(name)  # it did not fit its heading, or the heading lacks a column
@@ -111,7 +111,7 @@ class _Cells:
             self._findings.fault("the cell is empty. Give it a move.", place)
         return surrender.code if surrender else ""
 
-    def _code(self, name: str, row: Row, cell: Cell) -> str:
+    def _code(self, name: str, row: HandRow, cell: Cell) -> str:
         """The cell in a chart's own codes, or nothing if it is at fault."""
         kind, total = _total_row(name).split()
         stands = kind == "rescue" or int(total) >= (18 if kind == "soft" else 17)
@@ -134,7 +134,7 @@ class _Cells:
     def _missing(self, names: list[str]) -> str:
         rows = f"row {names[0]} is" if len(names) == 1 else f"rows {in_brief(names)} are"
         cure = f"Add a line such as `{names[0]}` with cells for columns {self._columns[0]} to {self._columns[-1]}."
-        if names[0] in PAIR_ROWS:
+        if names[0] in PAIR_ROWS and not any(said.line for name in PAIR_ROWS for said in self._plays[name].values()):
             cure += " N plays a pair by its total, so one row `pair 2-A` of them never splits."
         return f"{rows} missing. {cure}"
 

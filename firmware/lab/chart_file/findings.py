@@ -27,6 +27,8 @@ class Findings:
 
 
 def some(names: Iterable[str], joiner: str = ", ") -> str:
+    """Lists the first few names, and counts the rest."""
     names = list(names)
-    rest = len(names) - _MOST_PLACES
-    return joiner.join([*names[:_MOST_PLACES], *[f"and {rest} more"] * (rest > 0)])
+    if len(names) > _MOST_PLACES:
+        names[_MOST_PLACES:] = [f"and {len(names) - _MOST_PLACES} more"]
+    return joiner.join(names)

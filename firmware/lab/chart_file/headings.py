@@ -22,7 +22,7 @@ _FLAGS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false"
 
 
 @dataclass
-class Table:
+class Layout:
     """Where a heading puts things. With one cell a line, the dealer's card has a place of its own."""
 
     labels: dict[int, str]  # the heading, in small letters, of each place that may name the hand
@@ -43,7 +43,7 @@ class Table:
             self.kind, self.surrender = hands.pop() if len(hands) == 1 else "", "surrender" in kinds
 
     def label(self, line: Line, shift: int) -> Label:
-        """`shift` says how many more cells the label fills than its heading does."""
+        """Reads a line's label, which fills `shift` more cells than its heading does."""
         first = min(self.moves) if self.dealer_at is None else min(*self.moves, self.dealer_at)
         if shift or (line.spaced and self.dealer_at is None):
             beyond = [line.cell(place + shift) for place in self.labels if place > first and not line.spaced]
@@ -57,26 +57,25 @@ class Table:
             every.append(cell)
             if _ABOUT_THE_HAND.search(heading) or cell.lower() in KIND_WORDS:
                 headed.append(cell)
-        # A pair's own card beats its total, headed places beat a row number, and a pair is hard or soft as well.
+        # A pair's own card beats its total, and headed places beat a row number.
         readings = [[cell for cell in every if cell.startswith("pair ")][:1], headed, every]
-        readings.append([cell for cell in every if cell not in ("hard", "soft") and "pair" in every])
         labels = (read_label(" ".join(cells).strip()) for cells in readings)
         return next((label for label in labels if label.hands), read_label(" ".join(every)))
 
 
-def grid_tables(line: Line, columns: tuple[str, ...], findings: Findings) -> list[Table]:
-    """Those that the line heads, if it names the dealer's cards. One for surrenders may name only a few."""
+def grid_tables(line: Line, columns: tuple[str, ...], findings: Findings) -> list[Layout]:
+    """Finds the tables that a line heads, if it names the dealer's cards. Surrenders may name only a few."""
     names = [dealer_column(cell, columns) for cell in line.cells]
     if 2 * len({*names} - {""}) <= len(columns):
         return _narrow_table(line, names)
     if columns == UP_CARDS and {"12", "13"} <= {*line.cells}:  # cards by rank
         ranks = {"11": "10", "12": "10", "13": "10", "14": "A"}
         names = [ranks.get(cell, name) for cell, name in zip(line.cells, names, strict=True)]
-    tables = [table := Table({}, {})]
+    tables = [table := Layout({}, {})]
     for place, (cell, name) in enumerate(zip(line.cells, names, strict=True)):
         if not name and {*table.moves.values()} == {*columns} and len({*names[place:]}) > 2:
             table.others.add(place)
-            tables.append(table := Table({}, {}))
+            tables.append(table := Layout({}, {}))
         if name:
             table.moves[place] = name
         elif not table.moves or _ABOUT_THE_HAND.search(cell.lower()):
@@ -94,16 +93,16 @@ def grid_tables(line: Line, columns: tuple[str, ...], findings: Findings) -> lis
     return tables
 
 
-def _narrow_table(line: Line, names: list[str]) -> list[Table]:
+def _narrow_table(line: Line, names: list[str]) -> list[Layout]:
     moves = {place: name for place, name in enumerate(names) if name}
     labels = dict(enumerate(cell.lower() for cell in line.cells[: min(moves, default=0)]))
     corner = " ".join(labels.values())
     only_cards = len({*moves.values()}) == sum(map(bool, line.cells[len(labels) :]))
     is_heading = len(moves) >= 2 - ("surrender" in corner) and (line.spaced or labels) and len(labels) <= 2
-    return [Table(labels, moves)] if is_heading and only_cards and not read_label(corner).hands else []
+    return [Layout(labels, moves)] if is_heading and only_cards and not read_label(corner).hands else []
 
 
-def list_table(line: Line) -> list[Table]:
+def list_table(line: Line) -> list[Layout]:
     """The table with one cell a line that a heading such as `kind,total,dealer,action` starts, if it is one."""
     names = dict(enumerate(cell.lower() for cell in line.cells))
     dealer = [place for place, name in names.items() if _ABOUT_THE_DEALER.search(name)]
@@ -113,7 +112,7 @@ def list_table(line: Line) -> list[Table]:
     if is_prose or len(dealer) != 1 or not moves or not 0 < len(labels) <= _MOST_LABELS:
         return []
     move_at = min(moves, key=lambda place: len(names[place]))  # `action` rather than `action_value`
-    return [Table(labels, {move_at: ""}, dealer[0], others={place for place, name in names.items() if name})]
+    return [Layout(labels, {move_at: ""}, dealer[0], others={place for place, name in names.items() if name})]
 
 
 def turn_upright(lines: list[Line], columns: tuple[str, ...]) -> Iterator[Line]:

@@ -36,6 +36,7 @@ class Label(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def read_label(text: str) -> Label:
+    """Reads which hands a row is for."""
     if len(text) > _LONGEST:
         return Label("", False, (), text)
     kinds: set[str] = set()
@@ -57,8 +58,11 @@ def read_label(text: str) -> Label:
         lambda letter: take(_KIND_LETTERS[letter[1] or letter[2]]),
         rest,
     )
-    kind, *others = sorted(kinds - {"surrender"}) or [""]
     rest = " ".join(rest.strip(" _:|.()[]").removeprefix("-").split())
+    if "pair" in kinds:  # a pair is hard or soft as well, only aces are soft, and `2-A` can only be a range
+        rest = "a" if "soft" in kinds and rest == "12" else re.sub(r"(?<=[^a ]) ?- ?(?=a$)|(?<=^a) ?- ?", " to ", rest)
+        kinds -= {"hard", "soft"}
+    kind, *others = sorted(kinds - {"surrender"}) or [""]
     return Label(kind, "surrender" in kinds, () if others else _hands(rest, kind), text)
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from firmware.lab.chart import PAIR_ROWS, RESCUE_ROWS, TOTAL_ROWS
 from firmware.lab.chart_file.findings import Findings, some
 from firmware.lab.chart_file.labels import ACES
-from firmware.lab.chart_file.tables import Row
+from firmware.lab.chart_file.tables import HandRow
 from firmware.lab.chart_file.words import NO
 from firmware.text import quoted
 
@@ -14,11 +14,11 @@ ROWS = (*TOTAL_ROWS, *PAIR_ROWS, *RESCUE_ROWS)
 _IMPOSSIBLE = (*(f"hard {total}" for total in range(4)), *(f"soft {total}" for total in range(12)))
 
 
-def name_rows(rows: list[Row], findings: Findings) -> list[tuple[str, Row]]:
+def name_rows(rows: list[HandRow], findings: Findings) -> list[tuple[str, HandRow]]:
     """Each row with the name that it has in a chart, once for each hand that it covers."""
     rows = _tell_blocks_apart(rows, findings)
     numbering = _Numbering(rows)
-    named: list[tuple[str, Row]] = []
+    named: list[tuple[str, HandRow]] = []
     impossible: set[str] = set()
     for row in rows:
         names = dict.fromkeys(numbering.name(row, *hand) for hand in row.label.hands)
@@ -39,13 +39,13 @@ def name_rows(rows: list[Row], findings: Findings) -> list[tuple[str, Row]]:
 class _Numbering:
     """How one file numbers its pairs (8 or 16 for eights) and its soft hands (18 or 7 for an ace and a seven)."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[HandRow]) -> None:
         plays = [row for row in rows if len(row.cells) == 1 or not only_surrenders(row)]
         pairs, softs = (_bare_numbers([row for row in plays if row.kind == kind]) for kind in ("pair", "soft"))
         self._pairs_by_total = bool(pairs & {14, 16, 18}) and not pairs & {3, 5, 7, 9}
         self._soft_by_other_card = max(softs, default=21) <= 11
 
-    def name(self, row: Row, kind: str, number: int) -> str:
+    def name(self, row: HandRow, kind: str, number: int) -> str:
         if not kind:
             kind, number = self._of_bare_number(row, number)
         elif (kind, number) == ("pair", 2) and self._pairs_by_total and "22" in row.label.text:
@@ -57,7 +57,7 @@ class _Numbering:
             kind, number = "pair", ACES
         return f"{kind} {'A' if kind == 'pair' and number in (1, ACES) else number}"
 
-    def _of_bare_number(self, row: Row, number: int) -> tuple[str, int]:
+    def _of_bare_number(self, row: HandRow, number: int) -> tuple[str, int]:
         # Untitled surrenders are for hard totals, whatever table they follow.
         if not row.kind or (number > 11 and not row.label.kind and len(row.cells) > 1 and only_surrenders(row)):
             return "rescue" if row.kind == "rescue" else "hard", number
@@ -66,23 +66,23 @@ class _Numbering:
         return row.kind, number + 11 * (row.kind == "soft" and self._soft_by_other_card and number <= 10)
 
 
-def _splits(row: Row) -> bool:
+def _splits(row: HandRow) -> bool:
     return any(cell.meaning.startswith(("P", "Rp")) for cell in row.cells)
 
 
-def only_surrenders(row: Row) -> bool:
+def only_surrenders(row: HandRow) -> bool:
     """Whether the row marks surrenders, and leaves the other plays to another."""
     meanings = {cell.meaning[:1] for cell in row.cells if cell.text}
     return "R" in meanings and meanings <= {"R", NO}
 
 
-def _bare_numbers(rows: list[Row]) -> set[int]:
+def _bare_numbers(rows: list[HandRow]) -> set[int]:
     return {number for row in rows if len(row.label.hands) == 1 for kind, number in row.label.hands if not kind}
 
 
-def _tell_blocks_apart(rows: list[Row], findings: Findings) -> list[Row]:
+def _tell_blocks_apart(rows: list[HandRow], findings: Findings) -> list[HandRow]:
     """Where untitled blocks repeat the hard totals, the one that splits is the pairs, and the short one is soft."""
-    blocks: list[list[Row]] = []
+    blocks: list[list[HandRow]] = []
     for row in rows:
         if not row.kind and not row.surrender and len(row.cells) > 1 and not only_surrenders(row):
             follows = blocks and row.line <= blocks[-1][-1].line + 1
@@ -105,7 +105,7 @@ def _tell_blocks_apart(rows: list[Row], findings: Findings) -> list[Row]:
 
 
 def in_brief(names: list[str]) -> str:
-    """Such as `hard 4 to 8, soft 12`."""
+    """Lists rows as ranges, such as `hard 4 to 8, soft 12`."""
     order, runs = (*_IMPOSSIBLE, *ROWS), []
     places = sorted(map(order.index, names))
     for _, run in groupby(enumerate(places), lambda each: (each[1] - each[0], order[each[1]].split()[0])):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from firmware.lab.chart import UP_CARDS
 from firmware.lab.chart_file.findings import Findings
-from firmware.lab.chart_file.headings import NOTHING, Table, grid_tables, list_table, turn_upright
+from firmware.lab.chart_file.headings import NOTHING, Layout, grid_tables, list_table, turn_upright
 from firmware.lab.chart_file.labels import Label, read_label
 from firmware.lab.chart_file.lines import Line
 from firmware.lab.chart_file.words import KIND_WORDS, dealer_column, is_key, kinds_titled, meaning_of, read_key
@@ -24,7 +24,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Row:
+class HandRow:
     """A line's cells for one hand, or for a range of hands."""
 
     line: int
@@ -34,7 +34,7 @@ class Row:
     cells: list[Cell]
 
 
-def read_rows(lines: list[Line], columns: tuple[str, ...], findings: Findings) -> list[Row]:
+def read_rows(lines: list[Line], columns: tuple[str, ...], findings: Findings) -> list[HandRow]:
     reader = _Reader(columns, read_key(lines), findings)
     rows = [row for line in turn_upright(lines, columns) for row in reader.read(line)]
     if not rows and not findings.faults:
@@ -47,12 +47,12 @@ class _Reader:
 
     def __init__(self, columns: tuple[str, ...], key: dict[str, str], findings: Findings) -> None:
         self._columns, self._key, self._findings = columns, key, findings
-        self._tables: list[Table] = []  # side by side
-        self._full_tables: list[Table] = []  # the latest that have every column
+        self._tables: list[Layout] = []  # side by side
+        self._full_tables: list[Layout] = []  # the latest that have every column
         self._heading: list[str] = []
         self._titles: list[set[str]] = []  # those that no row has come under yet
 
-    def read(self, line: Line) -> list[Row]:
+    def read(self, line: Line) -> list[HandRow]:
         if _DEALERS_RULE.fullmatch(" ".join(filter(None, line.cells))) or self._read_heading(line):
             return []
         rows = [row for table in self._tables or self._unheaded(line) if (row := self._row(line, table))]
@@ -86,12 +86,12 @@ class _Reader:
                 table.take_title(table.corner_title)
         return bool(tables)
 
-    def _unheaded(self, line: Line) -> list[Table]:
+    def _unheaded(self, line: Line) -> list[Layout]:
         """Without a heading, one cell a line can only be the hand, the dealer's card and the move."""
         last = len(line.cells) - 1
         if not 2 <= last <= 3 or not dealer_column(line.cells[-2], self._columns):
             return []
-        table = Table(dict.fromkeys(range(last - 1), ""), {last: ""}, last - 1)
+        table = Layout(dict.fromkeys(range(last - 1), ""), {last: ""}, last - 1)
         return [table] if self._meaning(line.cells[-1]) and table.label(line, 0).hands else []
 
     def _apply_titles(self) -> None:
@@ -118,7 +118,7 @@ class _Reader:
             self._titles = titles
             self._apply_titles()
 
-    def _row(self, line: Line, table: Table) -> Row | None:
+    def _row(self, line: Line, table: Layout) -> HandRow | None:
         shift = self._shift(line, table)
         label, texts = table.label(line, shift), [line.cell(place + shift) for place in table.moves]
         if not self._is_row(line, label, texts):
@@ -136,7 +136,7 @@ class _Reader:
             self._findings.fault(problem, line.place)
             cells = []
         kind = label.kind if label.kind or label.surrender else table.kind
-        return Row(line.number, label, kind, label.surrender or table.surrender, cells)
+        return HandRow(line.number, label, kind, label.surrender or table.surrender, cells)
 
     def _is_row(self, line: Line, label: Label, texts: list[str]) -> bool:
         moves = [text for text in texts if self._meaning(text)]
@@ -155,19 +155,21 @@ class _Reader:
         is_like_a_hand = re.match(r"(\S* )?\S*\d", label.text) and len(label.text.split()) <= 3
         return bool(moves and is_like_a_hand and all(text in moves or text in NOTHING for text in texts))
 
-    def _shift(self, line: Line, table: Table) -> int:
+    def _shift(self, line: Line, table: Layout) -> int:
         """How far the moves are from their headings, as when `A,7` has no quotes or the heading has no corner."""
         first, last = min(table.moves), max(table.moves)
         if line.spaced:
             places = range(min(table.labels, default=0) + 1, len(line.cells))
             blanks = {at for at in places if line.cells[at] in NOTHING and not line.cell(at + 1)[:1].isdigit()}
             return next((at for at in places if at in blanks or self._meaning(line.cells[at])), first) - first
+        if first > 1 and len(line.cells) == last and self._meaning(line.cell(first - 1)):
+            return -1  # `hard 16` in one cell, under `kind,hand`
         shift = int(first == 0 and len(line.cells) > last + 1 and not any(place > last for place in table.labels))
         next_cell = line.cell(first + shift)
         is_card = not self._meaning(next_cell) and dealer_column(next_cell, UP_CARDS)
         return shift + bool(is_card and len(line.cells) > last + shift + 1)
 
-    def _misfit(self, line: Line, table: Table, shift: int, columns: list[str]) -> str:
+    def _misfit(self, line: Line, table: Layout, shift: int, columns: list[str]) -> str:
         first, after = min(table.moves) + shift, max(table.moves) + 1
         if not all(columns):
             return f"the dealer's card must be one of {', '.join(self._columns)}."

@@ -22,6 +22,7 @@ _SPELLINGS = {
     NO: "n no",
 }
 _LETTERS = {word: letter for letter, words in _SPELLINGS.items() for word in words.split()}
+_CODE = re.compile("(?i)(?![atjqk]+$)[a-z]{1,3}")  # a few letters that are not cards
 _MOVE = "|".join(_LETTERS)
 _LINKS = r"\b(?:if|else|or|otherwise|then|when|not|is|allowed|possible|offered|able|you|can|cannot|only|the|pair)\b"
 
@@ -73,19 +74,20 @@ def is_key(line: Line) -> bool:
 
 
 def _key_entries(line: Line) -> Iterator[tuple[str, str]]:
-    parts = re.split(r"(?<![^\s,;|\"(#])([A-Za-z/*+]{1,6}|\d(?=\s*=))\s*(?:=|:\s|\s-\s)", line.text)
+    parts = re.split(r"(?<![^\s,;|\"(#])([A-Za-z/*+]{1,6}|[^\s,;|\"(#=]{1,12}(?=\s*=))\s*(?:=|:\s|\s-\s)", line.text)
     entries = list(zip(parts[1::2], (part.strip(' \t,;|"') for part in parts[2::2]), strict=True))
     filled = [cell for cell in line.cells if cell]
-    if len(filled) == 2 and len(filled[0]) <= 3 and filled[0].isalpha() and not re.fullmatch("(?i)[atjqk]+", filled[0]):
+    if len(filled) == 2 and _CODE.fullmatch(filled[0]):
         entries.append((filled[0], filled[1]))
     for spelling, words in entries:
-        if re.search("[A-Za-z]{3}", words) and (meaning := meaning_of(words)):
+        explains = "=" in line.text or _CODE.fullmatch(spelling) or re.search("[A-Za-z]{3}", words)  # unlike `AA: P`
+        if explains and (meaning := meaning_of(words)):
             yield spelling.lower(), meaning
 
 
 def in_digits(text: str) -> str:
-    """In small letters, with `Eight` as `8`, `Kings` as `10s` and `Ace` as `a`."""
-    return _CARD_WORD.sub(lambda word: _CARD_WORDS[word[1]] + "s" * bool(word[2]), text.lower())
+    """Rewrites text in small letters, with `Eight` as `8`, `Kings` as `10s` and `Ace` as `a`."""
+    return _CARD_WORD.sub(lambda word: _CARD_WORDS[word[1]] + ("s" if word[2] else ""), text.lower())
 
 
 @lru_cache(maxsize=1024)

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from firmware.games.blackjack.cards import RANKS, Card, count, is_natural, suit, value
-from firmware.games.blackjack.engine import Hand, Move, allowed_moves, awaits_dealer, dealer_hits
+from firmware.games.blackjack.engine import Hand, Move, awaits_dealer, dealer_hits
 from firmware.games.blackjack.rules import Rules
 from firmware.games.blackjack.shoe import full_shoe
 from firmware.lab.chart import Chart, column_of, columns_for, rows_of
@@ -33,7 +33,16 @@ from firmware.lab.kernel.layout import (
     UNFINISHED,
     Record,
 )
-from firmware.lab.shapes import BONUS_VALUES, LONGEST, MOVES, cards_worth, dealer_end, payoffs, shape
+from firmware.lab.shapes import (
+    BONUS_VALUES,
+    LONGEST,
+    MOVES,
+    cards_worth,
+    choices_by_freedom,
+    dealer_end,
+    payoffs,
+    shape,
+)
 
 _BITS = {move: 1 << place for place, move in enumerate(MOVES)}
 
@@ -107,7 +116,7 @@ class Tables:
         """Finished hands that drew as many cards and are paid alike share one, which keeps the tables small."""
         rules, key = self._rules, (shape(self._rules, hand), hand.stood)
         if key not in self._states:
-            is_over = _choices(rules, hand)[FREE] == (Move.STAND,)
+            is_over = choices_by_freedom(rules, hand)[FREE] == (Move.STAND,)
             alike = (
                 (min(len(hand.cards), LONGEST), awaits_dealer(rules, hand), *payoffs(rules, hand)) if is_over else key
             )
@@ -128,7 +137,7 @@ class Tables:
         self._state(Hand([]))
         after_split, summaries = np.zeros(kinds, int), np.full(STATES, UNFINISHED)
         for state, hand in enumerate(islice(self._hands, NO_CARDS, None), NO_CARDS):  # the list grows on the way
-            self._choices.append(_choices(rules, hand))
+            self._choices.append(choices_by_freedom(rules, hand))
             allowed = self._choices[state][FREE]
             if allowed == (Move.STAND,):
                 paid = tuple(ceil(bets * 2**PAYOFF_BITS) for bets in payoffs(rules, hand))
@@ -226,11 +235,3 @@ def _chart_bits(charts: list[Chart], hand: Hand, allowed: tuple[Move, ...]) -> l
         bits.append(bits[-1] if cells == last else [_BITS[move] for move in chart.moves(hand, allowed)])
         last = cells
     return bits
-
-
-def _choices(rules: Rules, hand: Hand) -> list[tuple[Move, ...]]:
-    """For a seat that is free, full and broke."""
-    if len(hand.cards) < 2:
-        return [(Move.HIT,)] * 3
-    free, full = (allowed_moves(rules, hand, held) or (Move.STAND,) for held in (1, rules.split_to_hands))
-    return [free, full, tuple(move for move in full if move is not Move.DOUBLE)]

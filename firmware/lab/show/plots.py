@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from firmware.lab.count import Count
 from firmware.lab.experiment import Experiment
 from firmware.lab.results import SeatResult
+from firmware.lab.show import counted
 from firmware.lab.simulate import session_paths
 from firmware.output.files import picture_bytes
-from firmware.text import plural, printable, short_dollars
+from firmware.text import printable
 
 PATHS = 30
 # Okabe and Ito's colours, which stay distinct to colour-blind eyes.
@@ -38,11 +39,13 @@ def run_picture(title: str, experiment: Experiment, results: Sequence[SeatResult
     colours = _COLOURS[: len(results)]
     across = len(results) if len(results) <= 3 else (len(results) + 1) // 2
     down = -(-len(results) // across)
-    heights = [1 + _ROW_INCHES * len(results), 2.8 * down, *[2.8] * experiment.keeps_count]
+    heights = [1.3 + _ROW_INCHES * len(results), 2.8 * down]
+    if experiment.keeps_count:
+        heights.append(2.8)
     figure = Figure(figsize=(10, 0.5 + sum(heights)), layout="constrained")
-    figure.suptitle(title, fontweight="bold")
+    figure.suptitle(title, fontweight="bold", fontsize=11, wrap=True)
     parts = figure.subfigures(len(heights), 1, height_ratios=heights, squeeze=False)[:, 0]
-    _draw_edges(parts[0].subplots(), labels, results, colours)
+    _compare(parts[0], labels, results, colours)
     panels = list(parts[1].subplots(down, across, sharey=True, squeeze=False).flat)
     _draw_paths(panels[: len(results)], experiment, labels)
     for unused in panels[len(results) :]:
@@ -54,39 +57,55 @@ def run_picture(title: str, experiment: Experiment, results: Sequence[SeatResult
 
 @rc_context(_STYLE)  # type: ignore[arg-type]
 def sweep_picture(title: str, labels: Sequence[str], results: Sequence[SeatResult], suffix: str) -> bytes:
-    figure = Figure(figsize=(10, 1.5 + _ROW_INCHES * len(results)), layout="constrained")
+    figure = Figure(figsize=(12, 1.8 + _ROW_INCHES * len(results)), layout="constrained")
     figure.suptitle(title, fontweight="bold")
     kinds = list(dict.fromkeys((result.strategy, result.betting) for result in results))
     colours = [_COLOURS[kinds.index((each.strategy, each.betting)) % len(_COLOURS)] for each in results]
-    _draw_edges(figure.subplots(), labels, results, colours)
+    _compare(figure, labels, results, colours)
     return picture_bytes(figure, suffix)
 
 
-def _draw_edges(axes: Axes, labels: Sequence[str], results: Sequence[SeatResult], colours: Sequence[str]) -> None:
+def _compare(figure: FigureBase, labels: Sequence[str], results: Sequence[SeatResult], colours: Sequence[str]) -> None:
+    wins, edges = figure.subplots(1, 2, sharey=True)
+    wins.set_yticks(range(len(results)), list(map(_short, labels)))
+    wins.set_ylim(len(results) - 0.5, -0.5)
+    _draw_wins(wins, results)
+    _draw_edges(edges, results, colours)
+
+
+def _draw_wins(axes: Axes, results: Sequence[SeatResult]) -> None:
+    shares = np.nan_to_num([(each.win_percent, each.push_percent, each.loss_percent) for each in results]).T
+    for share, end, colour in zip(shares, shares.cumsum(axis=0), ("#8fd3b6", "#e0e0e0", "#f2b48c"), strict=True):
+        bars = axes.barh(range(len(results)), share, 0.65, end - share, color=colour)
+        axes.bar_label(bars, fmt="{:.1f}", label_type="center", fontsize=8)
+    axes.set_xlim(0, 100)
+    axes.grid(False)
+    axes.set_title("Rounds won, pushed and lost, in percent")
+
+
+def _draw_edges(axes: Axes, results: Sequence[SeatResult], colours: Sequence[str]) -> None:
     edges = np.nan_to_num([result.house_edge_percent for result in results])  # a seat may have sat out every round
     margins = np.nan_to_num([result.margin_95_percent for result in results])
     bars = axes.barh(range(len(results)), edges, 0.65, xerr=margins, color=colours, capsize=3)
     axes.bar_label(bars, [f"{edge:z.2f}%" for edge in edges], padding=4)
-    axes.set_yticks(range(len(results)), list(map(_short, labels)))
-    axes.set_ylim(len(results) - 0.5, -0.5)
     axes.use_sticky_edges = False
-    axes.margins(x=0.15)
+    axes.margins(x=0.25)
     axes.axvline(0, color="black", linewidth=0.8)
     axes.grid(False, axis="y")
     axes.set_title("House edge in percent, with its 95% interval")
 
 
 def _draw_paths(panels: Sequence[Axes], experiment: Experiment, labels: Sequence[str]) -> None:
-    bankroll = experiment.stakes.bankroll or 0
+    bankroll, money = experiment.stakes.bankroll or 0, experiment.stakes.words.short_money
     sessions = list(session_paths(experiment, PATHS))
     for seat, (axes, label, colour) in enumerate(zip(panels, labels, _COLOURS, strict=False)):
         for rounds, nets in sessions:
             axes.plot(rounds, (bankroll + nets[seat]) / 100, color=colour, alpha=0.45, linewidth=0.8)
         axes.axhline(bankroll / 100, color="black", linewidth=0.8)
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda amount, _: short_dollars(round(100 * amount))))
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda amount, _: money(round(100 * amount))))
         axes.set_title(_short(label))
         axes.set_xlabel("Round")
-    panels[0].set_ylabel(f"{'Bankroll' if bankroll else 'Money won'} in {plural(len(sessions), 'session')}")
+    panels[0].set_ylabel(f"{'Bankroll' if bankroll else 'Money won'} in {counted(len(sessions), 'session')}")
 
 
 def _draw_counts(axes: Axes, labels: Sequence[str], results: Sequence[SeatResult], count: Count) -> None:

@@ -10,9 +10,9 @@ from firmware.errors import MoesError
 from firmware.lab.experiment import Experiment
 from firmware.lab.pool import WorkerPool
 from firmware.lab.results import Totals
+from firmware.lab.show import counted
 from firmware.lab.simulate import play, warm_up
 from firmware.output.terminal import progress_bar
-from firmware.text import plural
 
 
 class Played(Struct, frozen=True):
@@ -30,12 +30,12 @@ class Played(Struct, frozen=True):
         return {"seed": seed, "rounds": self.rounds, "seconds": self.seconds, "interrupted": self.interrupted}
 
     def summary(self, seed: int) -> str:
-        stopped = "Stopped early. " * self.interrupted
-        return f"{stopped}{plural(self.rounds, 'round')} in {self.seconds:.2f} s, seed {seed}"
+        stopped = "Stopped early. " if self.interrupted else ""
+        return f"{stopped}{counted(self.rounds, 'round')} in {self.seconds:.2f} s, seed {seed}"
 
 
 def play_with_progress(experiments: Sequence[Experiment], pool: WorkerPool) -> Played:
-    """Ctrl-C ends play, and keeps the batches that were complete."""
+    """Plays experiments. Ctrl-C ends play, and keeps the batches that were complete."""
     totals: dict[int, Totals] = {}
     interrupted, started = False, perf_counter()
     try:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, pairwise
+from math import isnan
+from typing import Any
 
 from msgspec.structs import asdict
 
@@ -10,8 +12,10 @@ from firmware.lab.experiment import Experiment, Stakes
 from firmware.lab.indices import Indices
 from firmware.lab.ramp import Ramp
 from firmware.lab.results import Figures, SeatResult
+from firmware.lab.show import counted
 from firmware.output.terminal import print_table, say
-from firmware.text import dollars, plural, printable, short_dollars, signed_dollars
+from firmware.text import printable
+from firmware.words import Words
 
 Rows = Sequence[tuple[Sequence[str], SeatResult]]  # each its names, which go under some headings, and its result
 
@@ -22,80 +26,78 @@ def result_row(variant: str, changed_rules: Mapping[str, object], result: SeatRe
     return {"variant": variant, **changed_rules, **names, **fields}
 
 
-def print_results(headings: Sequence[str], rows: Rows) -> None:
-    has_ruin = any(result.risk_of_ruin_percent is not None for _, result in rows)
-    print_table(
-        [*headings, "Win", "Loss", "Push", "House edge, 95%", "Money won", *["Ruin"] * has_ruin],
-        (
-            [
-                *names,
-                *(
-                    f"{share:.2f}%" if result.bet_cents else ""
-                    for share in (result.win_percent, result.loss_percent, result.push_percent)
-                ),
-                _give_or_take(result.house_edge_percent, result),
-                signed_dollars(result.net_cents),
-                *[_ruin(result)] * has_ruin,
-            ]
-            for names, result in rows
-        ),
-        len(headings),
-    )
+def print_results(headings: Sequence[str], rows: Rows, stakes: Stakes) -> None:
+    """Prints each seat's results, what was bet, and the long run of those who count."""
+    seats = [seat for _, seat in rows]
+    columns = {
+        "Win": [_share(seat.win_percent) for seat in seats],
+        "Loss": [_share(seat.loss_percent) for seat in seats],
+        "Push": [_share(seat.push_percent) for seat in seats],
+        "House edge, 95%": [_give_or_take(seat.house_edge_percent, seat) for seat in seats],
+        "Exact": [_share(seat.exact_house_edge_percent, 4) for seat in seats],
+        "Money won": [stakes.words.signed_money(seat.net_cents) for seat in seats],
+        "Ruin": [_share(seat.risk_of_ruin_percent, 1) for seat in seats],
+    }
+    _print_columns(headings, rows, columns)
+    _print_stakes(stakes, seats)
+    if any(columns["Exact"]):
+        say("A class with an exact edge was played as a chart. That edge is off a fresh shoe.")
+    usual = Stakes()
+    asked = (stakes.rounds_per_hour, stakes.risk_percent) != (usual.rounds_per_hour, usual.risk_percent)
+    if asked or any(seat.count for seat in seats):
+        print_outlook(headings, rows, stakes)
 
 
-def print_stakes(stakes: Stakes, results: Sequence[SeatResult]) -> None:
-    if all(result.betting == "flat" for result in results):
-        say(f"\nEvery opening bet is {short_dollars(stakes.bet)}.")
+def _print_columns(headings: Sequence[str], rows: Rows, columns: Mapping[str, Sequence[str]]) -> None:
+    """Prints the rows' names, and those columns that have anything in them."""
+    filled = {heading: cells for heading, cells in columns.items() if any(cells)}
+    lines = ([*names, *cells] for (names, _), *cells in zip(rows, *filled.values(), strict=True))
+    print_table([*headings, *filled], lines, len(headings))
+
+
+def _print_stakes(stakes: Stakes, seats: Sequence[SeatResult]) -> None:
+    money = stakes.words.short_money
+    if all(seat.betting == "flat" for seat in seats):
+        say(f"\nEvery opening bet is {money(stakes.bet)}.")
     else:
-        say(f"\nBets run from {short_dollars(stakes.bet)} to at most {short_dollars(stakes.max_bet)}.")
+        say(f"\nBets run from {money(stakes.bet)} to at most {money(stakes.max_bet)}.")
         if stakes.bankroll is None:
-            say("For the risk of ruin, add a bankroll: --bankroll 1000")
+            say(f"For the risk of ruin, add a bankroll: --bankroll {2 * stakes.bet}")  # 200 bets, in dollars
     if stakes.bankroll is not None:
-        session = plural(stakes.session, "round")
-        say(f"Ruin is the share of sessions of {session} that {short_dollars(stakes.bankroll)} did not last.")
+        session = counted(stakes.session, "round")
+        say(f"Ruin is the share of sessions of {session} that {money(stakes.bankroll)} did not last.")
 
 
 def print_outlook(headings: Sequence[str], rows: Rows, stakes: Stakes) -> None:
-    """Only for those who count, bet for themselves, or have asked about the hour or the risk."""
-    usual = Stakes()
-    asked = (stakes.rounds_per_hour, stakes.risk_percent) != (usual.rounds_per_hour, usual.risk_percent)
-    if not asked and not any(result.count for _, result in rows):
-        return
-    sits_out = any(result.sat_out_percent for _, result in rows)
-    say(f"\nAt {plural(stakes.rounds_per_hour, 'round')} an hour, with 95% margins:")
-    print_table(
-        [*headings, *["Sat out"] * sits_out, "Win an hour", "Deviation", "SCORE", "N0", "Bankroll"],
-        ([*names, *[f"{result.sat_out_percent:.1f}%"] * sits_out, *_outlook_cells(result)] for names, result in rows),
-        len(headings),
-    )
-    if any(result.needed_bankroll_cents for _, result in rows):
+    """Prints what each seat is worth to someone who keeps at it."""
+    seats = [seat for _, seat in rows]
+    cells = [_outlook_cells(seat, stakes.words) for seat in seats]
+    say(f"\nAt {counted(stakes.rounds_per_hour, 'round')} an hour, with 95% margins:")
+    _print_columns(headings, rows, {heading: [each[heading] for each in cells] for heading in cells[0]})
+    if any(seat.needed_bankroll_cents for seat in seats):
         say(f"The bankroll is for a {stakes.risk_percent:g}% risk of ever losing it all.")
-    if not all(result.needed_bankroll_cents for _, result in rows):
+    if not all(seat.needed_bankroll_cents for seat in seats):
         say("A seat that loses has no SCORE, and no bankroll is enough for it.")
-    if any(result.needed_bankroll_cents and not result.needed_bankroll_margin_cents for _, result in rows):
-        say("Where a margin is '?', too few rounds were played to tell. Try --rounds 1e8.")
+    if any(seat.needed_bankroll_cents and not seat.needed_bankroll_margin_cents for seat in seats):
+        say("Where a margin is '?', too few rounds were played to tell. Play more --rounds.")
 
 
-def _outlook_cells(seat: SeatResult) -> list[str]:
-    def cell(figure: float | None, margin: float | None, shown: Callable[[float], str]) -> str:
-        return f"{shown(figure or 0)} ± {'?' if margin is None else shown(margin)}"
+def _outlook_cells(seat: SeatResult, words: Words) -> dict[str, str]:
+    def cell(figure: Any, margin: Any, shown: Callable[[Any], str]) -> str:
+        return f"{shown(figure)} ± {'?' if margin is None else shown(margin)}"
 
-    hourly = [
-        f"{signed_dollars(seat.win_per_hour_cents)} ± {dollars(seat.win_per_hour_margin_cents)}",
-        cell(seat.sd_per_hour_cents, seat.sd_per_hour_margin_cents, lambda cents: dollars(int(cents))),
-    ]
-    if not seat.needed_bankroll_cents:
-        return [*hourly, "", "", ""]
-    return [
-        *hourly,
-        cell(seat.score, seat.score_margin, "{:.1f}".format),
-        cell(seat.n0, seat.n0_margin, "{:,.0f}".format),
-        cell(seat.needed_bankroll_cents, seat.needed_bankroll_margin_cents, _whole_dollars),
-    ]
+    def whole_money(cents: int) -> str:
+        return words.short_money(round(cents, -2))
 
-
-def _whole_dollars(cents: float) -> str:
-    return short_dollars(100 * round(cents / 100))
+    wins = bool(seat.needed_bankroll_cents)
+    return {
+        "Sat out": _share(seat.sat_out_percent or None, 1),
+        "Win an hour": f"{words.signed_money(seat.win_per_hour_cents)} ± {words.money(seat.win_per_hour_margin_cents)}",
+        "Deviation": cell(seat.sd_per_hour_cents, seat.sd_per_hour_margin_cents, words.money),
+        "SCORE": cell(seat.score, seat.score_margin, "{:.1f}".format) if wins else "",
+        "N0": cell(seat.n0, seat.n0_margin, "{:,.0f}".format) if wins else "",
+        "Bankroll": cell(seat.needed_bankroll_cents, seat.needed_bankroll_margin_cents, whole_money) if wins else "",
+    }
 
 
 def print_indices(count: Count, indices: Indices, ramp: Ramp, start: float, of_all: Indices) -> None:
@@ -123,10 +125,10 @@ def print_indices(count: Count, indices: Indices, ramp: Ramp, start: float, of_a
 def print_ramp(count: Count, stakes: Stakes, ramp: Ramp) -> None:
     starts = [start for start, _ in ramp.steps]
     spans = [f"{starts[0] - 1:+} or less"] if starts else ["any"]
-    spans += [f"{start:+}{f' to {end - 1:+}' * (end > start + 1)}" for start, end in pairwise(starts)]
+    spans += [f"{start:+} to {end - 1:+}" if end > start + 1 else f"{start:+}" for start, end in pairwise(starts)]
     spans += [f"{start:+} or more" for start in starts[-1:]]
     multiples = [ramp.lowest, *(bets for _, bets in ramp.steps)]
-    bets = [short_dollars(stakes.bet * each) if each else "sit out" for each in multiples]
+    bets = [stakes.words.short_money(stakes.bet * each) if each else "sit out" for each in multiples]
     print_table([count.kind.capitalize(), "Bet"], zip(spans, bets, strict=True))
 
 
@@ -140,9 +142,9 @@ def print_counts(experiment: Experiment, result: SeatResult) -> None:
             [
                 f"{row.true_count:+}{open_ended.get(row.true_count, '')}",
                 f"{row.share_percent:.2f}%",
-                dollars(row.bet_cents // row.rounds),
+                experiment.stakes.words.money(row.bet_cents // row.rounds),
                 _give_or_take(-row.house_edge_percent, row),
-                signed_dollars(row.net_cents),
+                experiment.stakes.words.signed_money(row.net_cents),
             ]
             for row in result.by_count
         ),
@@ -153,5 +155,5 @@ def _give_or_take(percent: float, figures: Figures) -> str:
     return f"{percent:.3f}% ± {figures.margin_95_percent:.3f}" if figures.bet_cents else "sat out"
 
 
-def _ruin(result: SeatResult) -> str:
-    return "" if result.risk_of_ruin_percent is None else f"{result.risk_of_ruin_percent:.1f}%"
+def _share(percent: float | None, decimals: int = 2) -> str:
+    return "" if percent is None or isnan(percent) else f"{percent:.{decimals}f}%"

@@ -7,14 +7,14 @@ from firmware.games.tenzi.dice import NAMES
 from firmware.lab.par import BLACKJACK_ROUNDS, Odds, Pace, Sheet
 from firmware.lab.show.reels import print_machine, print_notes
 from firmware.output.terminal import print_table, say
-from firmware.text import dollars, short_dollars
+from firmware.words import Words
 
 
-def print_sheet(sheet: Sheet, pace: Pace, machines: Mapping[str, Machine]) -> None:
+def print_sheet(sheet: Sheet, pace: Pace, machines: Mapping[str, Machine], words: Words) -> None:
     say(f"Odds sheet, for {'cash' if sheet.cash else 'tokens'}\n")
     print_table(
         ["Game", "Stake", "Return", "Hit rate", "Volatility", "Take an hour", "Fit for cash"],
-        ([row.name + " (off)" * (not row.enabled), *_cells(row)] for row in sheet.games),
+        ([row.name if row.enabled else f"{row.name} (off)", *_cells(row, words)] for row in sheet.games),
     )
     say(
         "\nThe hit rate is how often money comes back."
@@ -29,32 +29,32 @@ def print_sheet(sheet: Sheet, pace: Pace, machines: Mapping[str, Machine]) -> No
     unfit = [row.name for row in sheet.games if row.enabled and not row.fit_for_cash]
     if sheet.cash and unfit:
         say(f"\nThe cabinet will not start for cash until these are changed or off: {', '.join(unfit)}.")
-    _print_tenzi(sheet)
+    _print_tenzi(sheet, words)
     for name, bets in sheet.reels.items():
-        print_machine(name, machines[name], bets)
+        print_machine(name, machines[name], bets, words)
     print_notes()
-    _print_wanted_slots(sheet)
+    _print_wanted_slots(sheet, words)
 
 
-def _cells(odds: Odds) -> list[str]:
+def _cells(odds: Odds, words: Words) -> list[str]:
     return [
-        short_dollars(odds.stake_cents),
+        words.short_money(odds.stake_cents),
         f"{odds.return_percent:.4f}%",
         f"{odds.hit_rate_percent:.1f}%",
         f"{odds.volatility:.2f}",
-        dollars(odds.take_per_hour_cents),
+        words.money(odds.take_per_hour_cents),
         "yes" if odds.fit_for_cash else "NO",
     ]
 
 
-def _print_tenzi(sheet: Sheet) -> None:
+def _print_tenzi(sheet: Sheet, words: Words) -> None:
     say()
     print_table(
         ["Game", "Back for each $1, by throws", "Mean throws"],
         (
             [
                 NAMES[size],
-                ", ".join(f"{dollars(prize.pays)} within {prize.most_throws}" for prize in prizes),
+                ", ".join(f"{words.money(prize.pays)} within {prize.most_throws}" for prize in prizes),
                 f"{sheet.tenzi.mean_rolls[size]:.6f}",
             ]
             for size, prizes in sheet.tenzi.prizes.items()
@@ -63,9 +63,9 @@ def _print_tenzi(sheet: Sheet) -> None:
     )
 
 
-def _print_wanted_slots(sheet: Sheet) -> None:
+def _print_wanted_slots(sheet: Sheet, words: Words) -> None:
     now, wanted = sheet.slots, sheet.wanted_slots
-    say(f"\nA triple wins {dollars(now.triple_cents)} on the slots, and a pair {dollars(now.pair_cents)}.")
+    say(f"\nA triple wins {words.money(now.triple_cents)} on the slots, and a pair {words.money(now.pair_cents)}.")
     if not wanted:
         say(
             f"No paytable returns as little as {sheet.wanted_return_percent:g}%, since every pair gives "

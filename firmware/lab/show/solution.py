@@ -9,9 +9,9 @@ from firmware.games.blackjack.rules import Rules
 from firmware.lab.chart import CARD_LIMITS, Chart
 from firmware.lab.comparison import Comparison
 from firmware.lab.hand import HandAnswer, card_names
+from firmware.lab.show import counted
 from firmware.lab.solution import ShoeFacts, Solution
 from firmware.output.terminal import print_table, say
-from firmware.text import plural
 
 _STYLES = {
     "H": "black on #e8e8e8",
@@ -25,15 +25,30 @@ _LEGEND = {"H": "hit", "S": "stand", "D": "double", "P": "split", "R": "surrende
 
 
 def describe(variant: str, rules: Rules) -> str:
-    words = [
-        plural(rules.decks, "deck"),
+    """Names a table's main rules, for a heading."""
+    parts = [
+        counted(rules.decks, "deck"),
         f"dealer {'hits' if rules.dealer_hits_soft_17 else 'stands on'} soft 17",
         f"blackjack pays {rules.blackjack_pays}",
-        *["no hole card"] * (not rules.dealer_peeks),
-        *[f"{'early' if rules.early_surrender else 'late'} surrender"] * rules.offers_surrender,
-        *[f"{rules.charlie}-card Charlie"] * bool(rules.charlie),
     ]
-    return f"{variant}: {', '.join(words)}"
+    if not rules.dealer_peeks:
+        parts.append("no hole card")
+    if rules.offers_surrender:
+        parts.append(f"{'early' if rules.early_surrender else 'late'} surrender")
+    if rules.charlie:
+        parts.append(f"{rules.charlie}-card Charlie")
+    return f"{variant}: {', '.join(parts)}"
+
+
+def describe_dealt(variant: str, rules: Rules) -> str:
+    """The same with the penetration, for results that depend on it."""
+    return f"{describe(variant, rules)}, shuffled {penetration(rules)}"
+
+
+def penetration(rules: Rules) -> str:
+    """Says when the shoe is shuffled."""
+    cards = rules.cards_before_shuffle
+    return f"after {counted(cards, 'card')} ({cards / rules.shoe_size:.0%})" if cards else "every round"
 
 
 def print_solution(solution: Solution, facts: ShoeFacts) -> None:
@@ -46,7 +61,7 @@ def print_solution(solution: Solution, facts: ShoeFacts) -> None:
         f"which perfect play might lower by up to {solution.error_percent:.4f}"
     )
     if not solution.house_always_wins:
-        say("Best play may beat this game, so cash mode refuses it.")
+        say("Best play may beat this game, so coin play does not offer it.")
 
 
 def print_comparison(compared: Comparison, notes: Sequence[str]) -> None:
@@ -64,7 +79,7 @@ def print_comparison(compared: Comparison, notes: Sequence[str]) -> None:
     say("\nHouse edge off a fresh shoe")
     say(f"  by your chart      {compared.house_edge_percent:8.4f}%")
     say(f"  by the best chart  {compared.house_edge_percent - compared.cost_percent:8.4f}%")
-    say(f"  your chart costs   {compared.cost_percent:z8.4f}%, in {plural(len(compared.differences), 'cell')}")
+    say(f"  your chart costs   {compared.cost_percent:z8.4f}%, in {counted(len(compared.differences), 'cell')}")
 
 
 def print_hand(answer: HandAnswer) -> None:
@@ -77,7 +92,7 @@ def print_hand(answer: HandAnswer) -> None:
             for move, net in answer.moves.items()
         ),
     )
-    peeked = " The dealer has peeked, and has no blackjack." * answer.dealer_has_peeked
+    peeked = " The dealer has peeked, and has no blackjack." if answer.dealer_has_peeked else ""
     say(f"\nIn opening bets, with the best play afterwards.{peeked}")
     if answer.insurance is not None:
         say(f"Insurance, a bet of its own, nets {answer.insurance:+.6f}.")

@@ -57,7 +57,7 @@ class Analysis:
         return float(self.dealt[at] * (1 if self._rules.early_surrender else self.position.showdown.goes_on[at]))
 
     def dealer_ends(self) -> Floats:
-        """By column and end, for a dealer who draws to the finish whatever the players hold."""
+        """The chance of each end by column, for a dealer who draws to the finish whatever the players hold."""
         chances = self._dealer.end_chances(self.shoe[None])[0] * self.start_chances[:, None]
         if self._rules.dealer_cards_up:
             chances[:, DEALER_BLACKJACK] = 0  # it has no column

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 from msgspec.structs import replace
 
+from firmware.games.blackjack.engine import Move
 from firmware.games.blackjack.rules import Rules
 from firmware.lab.chart import (
     CARD_LIMITS,
@@ -79,17 +80,20 @@ class ChartMaker:
         return sums
 
     def _total_row(self, shapes: list[int], scores: Floats) -> tuple[str, ...]:
-        """As in published charts, hit or stand is settled over all the hands, whatever else some may do."""
+        """Finds one total's cells. As in published charts, hit or stand is settled over all of its hands."""
         hands = [(each, len(self._hands.examples[each].cards), self._hands.choices[each]) for each in shapes]
 
+        # Of codes that play alike, the best does not say "hit" for a 21, which stands by itself.
+        charlie = self._rules.charlie or np.inf
+        standing = {size for _, size, choices in hands if choices == (Move.STAND,) and size < charlie}
+
         def best(codes: list[str], column: int) -> str:
-            def score(code: str) -> float:
-                return float(
-                    sum(
-                        scores[MOVES.index(first_choice((code,), size, choices)), shape, column]
-                        for shape, size, choices in hands
-                    )
+            def score(code: str) -> tuple[float, int]:
+                worth = sum(
+                    scores[MOVES.index(first_choice((code,), size, choices)), shape, column]
+                    for shape, size, choices in hands
                 )
+                return worth, -sum(first_choice((code,), size, (Move.HIT,)) is Move.HIT for size in standing)
 
             return max(codes, key=score)
 

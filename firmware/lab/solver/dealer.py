@@ -53,7 +53,7 @@ class Dealer:
         return chances
 
     def end_chances(self, shoes: Ints) -> Floats:
-        """By shoe, start and end. Each shoe still holds the start's cards."""
+        """The chance of each end, by shoe and start. Each shoe still holds the start's cards."""
         blocks = np.array_split(shoes, len(shoes) // _SHOES_AT_ONCE + 1)
         chances: Floats = np.concatenate(list(map(self._with_start, blocks)))
         return chances / self._openings.chances(shoes)[..., None]

@@ -50,14 +50,14 @@ class Hands:
         )
 
     def place(self, values: Values) -> int:
-        """Of the hand that these cards make when added to the root."""
+        """The place of the hand that these cards make when added to the root."""
         return int(reduce(lambda hand, value: self.after[hand, value - 1], values, 0))
 
     def pair(self, value: int) -> int:
         return self.place((value,) if self.is_split else (value, value))
 
     def chart_moves(self, chart: Chart) -> Ints:
-        """By hand and column, as places in MOVES."""
+        """A chart's moves by hand and column, as places in MOVES."""
         moves = [
             [MOVES.index(move) for move in chart.moves(hand, choices)]
             if len(choices) > 1
@@ -103,7 +103,7 @@ def _choices(rules: Rules, hand: Hand, held: int) -> tuple[Move, ...]:
 
 
 def _mean_payoffs(rules: Rules, hand: Hand) -> Floats:
-    """The solver does not see suits, so a bonus that depends on them is worth its mean."""
+    """A hand's payoffs. The solver does not see suits, so a bonus that depends on them is worth its mean."""
     if len(hand.cards) != 3 or not suits_matter(rules, hand.cards):
         return np.array(payoffs(rules, hand), float)
     results, weights = [], []

@@ -42,7 +42,7 @@ class _Weights(NamedTuple):
 
 
 def find_indices(rules: Rules, count: Count, ramp: Ramp, basic: Chart) -> Indices:
-    """The plays come best first."""
+    """Finds a count's index plays, best first."""
     finder = _IndexFinder(rules, count, ramp, basic)
     plays = [play for column in range(len(basic.columns)) for play in finder.plays(column)]
     return Indices(tuple(sorted(plays, key=lambda play: -play.gain_percent)), *finder.insurance())
@@ -185,7 +185,7 @@ class _IndexFinder:
         return np.concatenate([position.worth(splits=splits).of_move, insuring[None]])
 
     def _weights(self, ramp: Ramp) -> _Weights:
-        """The running count of the earlier rounds' cards is taken to be normal."""
+        """How often each count is met, at which leans. The earlier rounds' running count is taken to be normal."""
         size, cut = self._rules.shoe_size, self._rules.cards_before_shuffle
         showing = 4 if self._rules.dealer_cards_up else 3
         pack, counter, multiples = size - showing, ShoeCount(self._count, self._rules), np.array(ramp.multiples)

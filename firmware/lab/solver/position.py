@@ -55,7 +55,7 @@ class Position:
 
     @cached_property
     def showdown(self) -> Showdown:
-        """Most of the solver's time goes here."""
+        """How each hand fares if it takes no more cards. Most of the solver's time goes here."""
         hands = self.hands
         ends = np.zeros((len(self._left), len(self.column), hands.stood.shape[1]))
         ends[self._possible] = self._dealer.end_chances(self._left[self._possible])
@@ -73,7 +73,7 @@ class Position:
         return Showdown(1 - ended_early, lost_to_peek, stood, surrendered, doubled, rescue_gain)
 
     def draw_chances(self, hands: Ints) -> Floats:
-        """By hand, value and start."""
+        """The chance of each next card, by hand, value and start."""
         left = np.maximum(self._left[hands, :, None] - self._dealer.start_counts.T, 0)
         chances: Floats = left / np.maximum(left.sum(axis=1, keepdims=True), 1)
         return chances

@@ -16,7 +16,7 @@ _ALL_THAT_SUITS_PAY = 0.025
 
 
 def solve(rules: Rules, shoe: Ints | None = None) -> Solution:
-    """`shoe` counts the cards of each value, aces first."""
+    """Solves a table. `shoe` counts the cards of each value, aces first, and is a fresh one by default."""
     table = Analysis(rules, shoe)
     position = table.position
     maker = ChartMaker(rules, position, table.start_chances)

@@ -34,11 +34,11 @@ class Split:
         ]
 
     def by_chart(self, chart: Chart) -> Floats:
-        """By start."""
+        """The worth of the split by start, when each hand is played by a chart."""
         return self._by_most_hands(self._positions[0].policy_of(chart))[-1]
 
     def at_best(self) -> Floats:
-        """By start, when each hand is played by its own cards and the pair that it came from."""
+        """The same, when each hand is played by its own cards and the pair that it came from."""
         best: Floats = np.max(self._by_most_hands(self._positions[0].worth().policy), axis=0)
         return best
 

@@ -5,7 +5,7 @@ from firmware.config.load import change_rules
 from firmware.controller.settings import load_config
 from firmware.games.blackjack.cards import parse
 from firmware.games.blackjack.engine import Move, deal
-from firmware.lab.experiment import Experiment, Player, Stakes
+from firmware.lab.experiment import Experiment, Gambler, Stakes
 from firmware.lab.pool import WorkerPool
 from firmware.lab.simulate import play
 from firmware.lab.strategies import find_strategy
@@ -29,7 +29,7 @@ def situation(rules, order, moves=""):
 
 def experiment(rules=CLASSIC, seats=("basic",), rounds=1000, seed=1, by_count=False, **stakes):
     """A seat is `strategy` or `strategy betting`."""
-    players = [Player(find_strategy(name, rules), *betting) for name, *betting in map(str.split, seats)]
+    players = [Gambler(find_strategy(name, rules), *betting) for name, *betting in map(str.split, seats)]
     return Experiment(rules, tuple(players), rounds, seed, Stakes(**stakes), by_count)
 
 

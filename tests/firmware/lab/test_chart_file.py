@@ -428,3 +428,60 @@ def test_nothing_is_obvious_against_exposed_cards(read):
 def test_what_is_not_a_chart_is_refused(read, content, message):
     with pytest.raises(UsageError, match=rf"(?s)chart\.csv.*{message}"):
         read(content)
+
+
+NEVER_SPLITS = "".join(line for line in CHART_S17.splitlines(keepends=True) if not line.startswith("pair"))
+BARE_NEVER_SPLITS = without(BARE, *(f"{card}{card}" for card in DEALER))
+
+
+@pytest.mark.parametrize(
+    ("text", "cure", "cured", "row", "code"),
+    [
+        (NEVER_SPLITS, "`pair 2-A`", lambda text: text + "pair 2-A" + ",N" * 10, "pair 8", "S"),
+        (BARE_NEVER_SPLITS, "`pair 2-A`", lambda text: text + "pair 2-A" + ",N" * 10, "pair A", "H"),
+        (without(BARE, "88"), "`pair 8` with cells", lambda text: text + "pair 8" + ",P" * 10, "pair 8", "P"),
+        (re.sub("hard,12.*", "", CHART_S17), "`hard 12`", lambda text: text + "hard 12" + ",S" * 10, "hard 12", "S"),
+        *(
+            (BARE.replace("\n16,S", f"\n16,{cell}"), "explains it", lambda text, key=key: text + key, "hard 16", code)
+            for cell, key, code in (
+                ("X", "X = surrender", "Rh"),
+                ("B", "B = Ds", "Ds"),
+                ("B", "B: Ds", "Ds"),
+                ("B", "B,Ds", "Ds"),
+                ("Q", "Q=Rs", "Rs"),
+                ("?", "? = surrender", "Rh"),
+            )
+        ),
+        (
+            BARE.replace("\n16,S", "\n16,"),
+            "Give it a move",
+            lambda text: text.replace("\n16,", "\n16,H"),
+            "hard 16",
+            "H",
+        ),
+        (BARE.replace("\n16,", "\nx,"), "13-16", lambda text: text.replace("\nx,", "\n16,"), "hard 16", "S"),
+        (CHART_S17.partition("\n")[2], ",".join(HEADING), lambda text: f"{','.join(HEADING)}\n{text}", "hard 16", "S"),
+        (
+            CHART_S17 + "16 R R R",
+            "Put a dash",
+            lambda text: text.replace("16 R", "16" + " -" * 7 + " R"),
+            "hard 16",
+            "S",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
+)
+def test_the_cure_that_a_refusal_gives_works(read, text, cure, cured, row, code):
+    with pytest.raises(UsageError, match=cure):
+        read(text)
+    assert read(cured(text)).chart.rows[row][0] == code
+
+
+def test_a_pair_of_twelve_with_an_ace_is_aces(read):
+    lines = ["total,ace,pair,dealer,action"]
+    for row, codes in EVERY_ROW.items():
+        kind, hand = row.split()
+        total = hand if kind != "pair" else 12 if hand == "A" else 2 * int(hand)
+        flags = f"{int(kind == 'soft' or hand == 'A')},{int(kind == 'pair')}"
+        lines += [f"{total},{flags},{card},{code}" for card, code in zip(DEALER, codes, strict=True)]
+    assert read("\n".join(lines)).chart.rows == EVERY_ROW

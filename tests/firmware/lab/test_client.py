@@ -167,3 +167,19 @@ def test_machine_code_is_cached_in_that_folder_and_may_be_damaged(tmp_path, monk
     code.write_bytes(code.read_bytes()[:100])
     assert entry(decision_id.py_func)(0, 0, 2) == 2
     assert not code.exists()
+
+
+def test_a_late_answer_to_an_earlier_trial_is_not_shown(lab, tmp_path, monkeypatch):
+    answers = """
+import json
+old, new = (json.loads(input()) for _ in range(2))
+print(json.dumps({"type": "TrialAnswer", "number": old["number"], "trial": {"error": "stale"}}))
+print(json.dumps({"type": "TrialAnswer", "number": new["number"], "trial": {"error": "fresh"}}), flush=True)
+input()
+"""
+    worker_that_runs(monkeypatch, answers)
+    cabinet = lab(tmp_path)
+    cabinet.start_trial(QUICK, ["basic"], 1)
+    cabinet.start_trial(QUICK, ["dealer"], 1)
+    wait_until(cabinet, lambda: cabinet.trial().error == "fresh")
+    assert cabinet.version == 1

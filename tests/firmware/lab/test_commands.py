@@ -1,6 +1,6 @@
 import csv
-import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -8,13 +8,15 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from typer.core import TyperOption
+from typer.main import get_command
 
 from firmware.cli.lab import app
 from firmware.errors import MoesError, UsageError
 from firmware.games.slots import Paytable
 from firmware.lab import pool, simulate
 from firmware.lab.par import paytable_returning
+from tests.firmware.lab.commands import answer, lab
 
 MOES_LAB = [sys.executable, "-c", "from firmware.cli.lab import app; app()"]
 
@@ -22,16 +24,6 @@ MOES_LAB = [sys.executable, "-c", "from firmware.cli.lab import app; app()"]
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def lab(command):
-    result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
-
-
-def answer(command):
-    return json.loads(lab(f"{command} --json"))
 
 
 def test_the_commands_load_nothing_heavy_until_they_run():
@@ -52,7 +44,7 @@ def test_solve_draws_the_chart():
     text = lab("solve --variant spanish-21")
     assert "rescue" in text
     assert "Dh4" in text
-    assert "cash mode refuses it" in lab("solve --decks 1")
+    assert "coin play does not offer it" in lab("solve --decks 1")
 
 
 def test_run_reports_every_seat():
@@ -139,6 +131,10 @@ def test_a_bare_run_asks_in_a_terminal():
         ("solve --rule deks=2", "Did you mean decks"),
         ("par --return nan", "--return"),
         ("sweep --rule decks", "KEY=VALUE"),
+        ("sweep --ramp 1,2,4 --ramp 1,4,12", "--ramp takes one value"),
+        ("run --decks 2 --rule decks=6", "'decks' is given twice"),
+        ("solve --rule charlie=5 --rule charlie=6", "'charlie' is given twice"),
+        ("run --rule cut_card=5/4", "cut_card"),
         ("sweep" + " --decks 1,2,3,4,5,6,7,8" * 126, "limit is 1,000"),
     ],
     ids=lambda value: value[:40],
@@ -211,3 +207,77 @@ def test_a_scheduler_that_is_not_there(monkeypatch):
             lab(f"sweep --scheduler 127.0.0.1:{deaf.getsockname()[1]}")
     with pytest.raises(UsageError, match="not an address"):
         lab("sweep --scheduler nonsense://")
+
+
+def test_every_option_that_takes_one_value_refuses_a_second():
+    for name, command in get_command(app).commands.items():
+        for option in command.params:
+            if isinstance(option, TyperOption) and not option.multiple and not option.is_flag:
+                with pytest.raises(UsageError, match=f"{option.opts[0]} takes one value"):
+                    lab(f"{name} {option.opts[0]} 1 {option.opts[0]}=2")
+
+
+@pytest.mark.parametrize(
+    ("command", "unused"),
+    [
+        ("run --rounds 10 --max-bet 50", "--max-bet"),
+        ("run --rounds 100 --session 10", "--session"),
+        ("run --rounds 10 --session 100 --bankroll 50", "--session"),
+        ("hand 10,6 9 --seed 1", "--seed"),
+        ("hand 10,6 9 --rule cut_card=10", "cut_card"),
+        ("par --machine snacks --hands-per-hour 10", "--hands-per-hour"),
+    ],
+)
+def test_an_option_that_does_nothing_is_named(command, unused, caplog):
+    lab(command)
+    assert [message.partition(":")[0] for message in caplog.messages] == [f"{unused} is not used"]
+
+
+@pytest.mark.parametrize(
+    ("options", "penetration"),
+    [
+        ("", "after 234 cards (75%)"),
+        ("--rule cut_card=75", "after 75 cards (24%)"),
+        ("--rule cut_card=0.75", "after 234 cards (75%)"),
+        ("--rule cut_card=1/3", "after 104 cards (33%)"),
+        ("--set money.cash=true --set money.bankk=[0,0]", "every round"),
+    ],
+)
+def test_the_heading_gives_the_penetration(options, penetration):
+    assert lab(f"run --rounds 10 {options}").splitlines()[0].endswith(f"shuffled {penetration}")
+    assert penetration in lab(f"sweep --rounds 10 --workers 1 {options}")
+
+
+@pytest.mark.parametrize(("charlie", "code"), [(0, "S"), (5, "S4"), (7, "S6")])
+def test_the_chart_hits_a_soft_21_only_where_the_game_does(charlie, code):
+    rows = answer(f"solve --decks 8 --rule split_to_hands=1 --rule charlie={charlie}")["chart"]["rows"]
+    assert (rows["soft 21"], rows["hard 21"]) == ([code] * 10, ["S"] * 10)
+
+
+def test_the_advice_to_add_a_bankroll_gives_the_risk_of_ruin():
+    command = "run --rounds 2000 --bet 2000 --max-bet 9000 --betting paroli"
+    advice = lab(command).partition("add a bankroll: ")[2].splitlines()[0]
+    assert answer(f"{command} {advice}")["seats"][0]["risk_of_ruin_percent"] is not None
+
+
+def test_a_plot_compares_the_rounds_won():
+    seats = answer("run --strategy basic --strategy dealer --rounds 5000 --plot wins.svg")["seats"]
+    picture = Path("wins.svg").read_text(encoding="utf-8")
+    assert all(f"<!-- {seat['win_percent']:.1f} -->" in picture for seat in seats)
+
+
+def test_a_file_does_not_hide_a_count_of_the_same_name():
+    Path("ko").write_text("not a chart")
+    assert answer("run --decks 1 --rule split_to_hands=1 --strategy ko --rounds 10")["seats"][0]["count"] == "ko"
+
+
+def test_every_command_in_the_labs_messages_and_manual_is_understood():
+    root = Path(__file__).parents[3]
+    files = [*root.glob("firmware/lab/**/*.py"), *root.glob("firmware/cli/lab/*.py")]
+    files += [root / "docs" / name for name in ("lab.md", "counting.md", "reels.md")]
+    text = "".join(file.read_text(encoding="utf-8") for file in files).replace("\\\n", "")
+    commands, named = get_command(app).commands, re.findall(r"moes lab (\w+)([^`\n]*)", text)
+    assert len(named) > 30
+    for name, rest in named:
+        options = {word for option in commands[name].params for word in option.opts}
+        assert set(re.findall(r"--[a-z-]+", rest)) <= options, f"moes lab {name}{rest}"

@@ -1,15 +1,13 @@
 import csv
-import json
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from firmware.cli.lab import app
 from firmware.errors import MoesError, UsageError
 from firmware.lab import solved
 from firmware.lab.messages import StartTrial
 from firmware.lab.trial import play_trial
+from tests.firmware.lab.commands import answer, lab
 from tests.firmware.lab.support import rules_with
 
 TABLE = "--decks 1 --rule split_to_hands=1"
@@ -18,16 +16,6 @@ TABLE = "--decks 1 --rule split_to_hands=1"
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def lab(command):
-    result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
-
-
-def answer(command):
-    return json.loads(lab(f"{command} --json"))
 
 
 def seat(options):
@@ -85,8 +73,15 @@ def test_the_best_ramp_meets_its_risk_and_run_plays_it_alike():
     best = answer(command)
     assert best["max_bet_cents"] == 4 * best["bet_cents"]
     assert best["risk_percent"] == pytest.approx(10, abs=4)
-    bets = lab(command).splitlines()[-1].partition(": ")[2]
-    assert answer(f"run {TABLE} --strategy indices --risk 10 --rounds 4e6 --seed 1 {bets}")["seats"] == best["seats"]
+    assert answer(lab(command).splitlines()[-1].removeprefix("To play it: "))["seats"] == best["seats"]
+
+
+def test_the_command_that_plays_a_ramp_keeps_every_option():
+    Path("my plays.csv").write_text("hand,dealer,index,at or above,below\nhard 16,10,0,stand,hit\n")
+    options = "--strategy 'my plays.csv' --count=-1,1,1,1,1,1,1,0,0,-1 --set blackjack.min_bet=10 --rounds-per-hour 70"
+    best = answer(f"ramp {TABLE} --bankroll 90000 --sit-out --rounds 2e6 --seed 2 {options}")
+    again = answer(best["command"])
+    assert (again["rules"], again["seats"]) == (best["rules"], best["seats"])
 
 
 def test_a_sweep_compares_counts():

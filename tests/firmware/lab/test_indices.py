@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from firmware.errors import UsageError
 from firmware.games.blackjack.engine import Move
 from firmware.lab.count import HI_LO, SYSTEMS, ShoeCount, parse_count
-from firmware.lab.experiment import Experiment, Player
+from firmware.lab.experiment import Experiment, Gambler
 from firmware.lab.index_file import index_text
 from firmware.lab.indices import IndexPlay, Indices, chart_at
 from firmware.lab.solved import indices_for, solution_for
@@ -68,7 +68,7 @@ def test_tags_that_are_twice_as_large_double_the_insurance_index():
 def test_the_gains_are_what_a_simulation_finds(name):
     counter, rounds = find_strategy(name, ONE_DECK), 2 * 10**7
     seats = (counter, replace(counter, indices=Indices()))
-    with_indices, without = (results(Experiment(ONE_DECK, (Player(each, "ramp"),), rounds, 1))[0] for each in seats)
+    with_indices, without = (results(Experiment(ONE_DECK, (Gambler(each, "ramp"),), rounds, 1))[0] for each in seats)
     gain_percent = 100 * (with_indices.net_cents - without.net_cents) / 500 / rounds
     assert gain_percent == pytest.approx(sum(line[-1] for line in counter.indices.ranked()), rel=0.25)
 

@@ -11,24 +11,24 @@ from hypothesis import strategies as st
 from firmware.games.blackjack.engine import Move, Phase
 from firmware.lab.chart import CARD_LIMITS, CODES, PAIR_ROWS, RESCUE_ROWS, TOTAL_ROWS, Chart, columns_for
 from firmware.lab.count import SYSTEMS, parse_count
-from firmware.lab.experiment import Experiment, Player, Stakes, Strategy
+from firmware.lab.engine_batch import EngineBatch
+from firmware.lab.experiment import Experiment, Gambler, Stakes, Strategy
 from firmware.lab.indices import IndexPlay, Indices
 from firmware.lab.kernel import shoe as kernel_shoe
-from firmware.lab.kernel.game import KernelSetup
+from firmware.lab.kernel.batch import KernelSetup
 from firmware.lab.kernel.play import EARLY_SURRENDER_TURN, INSURANCE_TURN, decision_id
 from firmware.lab.kernel.tables import tables_for
 from firmware.lab.ramp import parse_ramp
-from firmware.lab.reference import ReferenceGame
 from firmware.lab.shapes import MOVES
 from firmware.lab.strategies import find_strategy
 from tests.firmware.lab.support import CLASSIC, VARIANTS, experiment, random_rules, results, rules_with
 
 
-def new_game(wanted):
-    return KernelSetup(wanted).new_game(np.random.SeedSequence(wanted.seed))
+def new_batch(wanted):
+    return KernelSetup(wanted).new_batch(np.random.SeedSequence(wanted.seed))
 
 
-class Shadow(ReferenceGame):
+class Shadow(EngineBatch):
     """The engine, dealt the cards that the kernel has just used from one of its shoes."""
 
     def __init__(self, wanted, shoe, shared=None):
@@ -59,7 +59,7 @@ class Shadow(ReferenceGame):
 
 
 def check_round_by_round(wanted):
-    game = new_game(wanted)
+    game = new_batch(wanted)
     first = Shadow(wanted, game.shoes[0])
     shadows = [first, *(Shadow(wanted, shoe, first) for shoe in game.shoes[1:])]
     for shadow in islice(cycle(shadows), wanted.rounds):
@@ -67,7 +67,7 @@ def check_round_by_round(wanted):
         shadow.play(1)
         assert len(shadow._drawn) == shadow.kernel_shoe["dealt"]
         assert shadow.sums.tobytes() == game.sums.tobytes()
-    at_once = new_game(wanted)
+    at_once = new_batch(wanted)
     at_once.play(wanted.rounds)
     assert at_once.sums.tobytes() == game.sums.tobytes()
 
@@ -111,7 +111,7 @@ def test_random_rules_and_charts_agree_with_the_engine(rules, seats, seed, bankr
     counting = Strategy("counting", one, random_indices(rules, chance), count)
     strategies = [Strategy("one", one), Strategy("two", two), Strategy("random"), counting, counting]
     bettings = ["flat", "flat", "ramp", "ramp", "martingale", "paroli"]
-    players = tuple(Player(chance.choice(strategies), chance.choice(bettings)) for _ in range(seats))
+    players = tuple(Gambler(chance.choice(strategies), chance.choice(bettings)) for _ in range(seats))
     stakes = Stakes(700, 9900, bankroll, 40, parse_ramp("0,1@-1,3,9"))
     check_round_by_round(Experiment(rules, players, 500 // seats, seed, stakes))
 
@@ -128,20 +128,20 @@ def test_random_rules_and_charts_agree_with_the_engine(rules, seats, seed, bankr
 def test_a_counter_agrees_with_the_engine_under_the_rarer_rules(changes, tags, others):
     rules, chance = rules_with(changes), Random(1)
     counter = Strategy("counter", random_chart(rules, chance), random_indices(rules, chance), parse_count(tags))
-    players = (*(Player(find_strategy(name, rules)) for name in others), Player(counter, "ramp"))
+    players = (*(Gambler(find_strategy(name, rules)) for name in others), Gambler(counter, "ramp"))
     check_round_by_round(Experiment(rules, players, 900 // len(players), 1))
 
 
 def test_a_flat_game_agrees_with_the_engine_on_early_surrender():
     rules = rules_with("early_surrender=true charlie=5")
-    check_round_by_round(Experiment(rules, (Player(Strategy("any", random_chart(rules, Random(2)))),), 900, 1))
+    check_round_by_round(Experiment(rules, (Gambler(Strategy("any", random_chart(rules, Random(2)))),), 900, 1))
 
 
 @pytest.mark.parametrize("cut", [0, 40])
 def test_a_lone_seat_is_dealt_the_same_cards_however_its_rounds_turn_out(cut):
     """The engine takes the kernel's cards on trust, so it would not notice splits being shuffled away."""
     rules = rules_with(f"cut_card={cut}")
-    fast, plain = (new_game(experiment(rules, bankroll=bankroll)) for bankroll in (None, 10**9))
+    fast, plain = (new_batch(experiment(rules, bankroll=bankroll)) for bankroll in (None, 10**9))
     fast.play(500 * len(fast.shoes))
     plain.play(500)
     assert (len(fast.shoes) > 1, len(plain.shoes)) == (True, 1)
@@ -151,10 +151,10 @@ def test_a_lone_seat_is_dealt_the_same_cards_however_its_rounds_turn_out(cut):
 def test_seven_seats_can_use_more_than_a_whole_deck():
     rules = rules_with("decks=1 cut_card=52 resplit_aces=true hit_split_aces=true")
     rows = {row: ("P" if row in PAIR_ROWS else "H",) * 10 for row in (*TOTAL_ROWS, *PAIR_ROWS)}
-    greedy = Player(Strategy("greedy", Chart(columns_for(rules), rows)))
+    greedy = Gambler(Strategy("greedy", Chart(columns_for(rules), rows)))
     wanted = Experiment(rules, (greedy,) * 7, 300, 2, by_count=True)
     check_round_by_round(wanted)
-    game, longest = new_game(wanted), 0
+    game, longest = new_batch(wanted), 0
     for _ in range(wanted.rounds):
         start = game.shoes["dealt"][0] if game.shoes["dealt"][0] < 52 else 0
         game.play(1)
@@ -173,7 +173,7 @@ def test_the_generator_is_numpys_sfc64():
 @pytest.mark.parametrize("left", [416, 312, 53, 6, 3])
 def test_every_way_that_the_next_cards_can_fall_has_the_same_number_of_words(left):
     setup = KernelSetup(experiment(seats=["dealer"]))
-    shoe = setup.new_game(np.random.SeedSequence(3)).shoes[0]
+    shoe = setup.new_batch(np.random.SeedSequence(3)).shoes[0]
 
     def placed(word):
         """None if the shuffle draws another word in place of this one."""
@@ -195,7 +195,7 @@ def test_every_way_that_the_next_cards_can_fall_has_the_same_number_of_words(lef
 
 def shuffled(size, stops, times):
     setup = KernelSetup(experiment(seats=["dealer"]))
-    shoe = setup.new_game(np.random.SeedSequence(3)).shoes[0]
+    shoe = setup.new_batch(np.random.SeedSequence(3)).shoes[0]
     cards, in_order = shoe["cards"][:size], np.arange(size)
     for _ in range(times):
         cards[:], shoe["ready"], shoe["end"] = in_order, 0, size

@@ -4,16 +4,19 @@ from pathlib import Path
 import pytest
 
 from firmware.errors import UsageError
+from firmware.lab.experiment import Experiment, Gambler, Stakes, Strategy
 from firmware.lab.pool import local_pool
+from firmware.lab.program import read_program
+from firmware.lab.program_chart import chart_of
 from firmware.lab.ramp import parse_ramp
-from tests.firmware.lab.support import experiment, results, rules_with
+from firmware.lab.strategies import find_strategy
+from tests.firmware.lab.commands import answer, lab
+from tests.firmware.lab.support import CLASSIC, experiment, results, rules_with
 
 LIKE_THE_DEALER = """
 class Mimic:
     def decide(self, turn):
-        if "decline" in turn.allowed:
-            return "decline"
-        return "hit" if turn.total < 17 else "stand"
+        return "hit" if turn.total < 17 and turn.seen else "stand"
 """
 
 
@@ -121,3 +124,68 @@ def test_a_bet_that_the_table_does_not_take_is_refused(program, bet):
     name = program(f"class A:\n    def decide_bet(self, table):\n        return {bet}")
     with pytest.raises(UsageError, match="whole dollars from 5 to 100, or 0"):
         results(experiment(seats=[f"{name} own"], rounds=1))
+
+
+def deciding(expression, setup=""):
+    return f"{setup}\nclass Mine:\n    def decide(self, turn):\n        return {expression}\n"
+
+
+def test_a_class_that_only_hits_or_stands_is_a_chart_with_an_exact_edge(program):
+    name = program(deciding("'hit' if turn.total < 17 else 'Stand'"))
+    (mine,), (dealer,) = (
+        answer(f"run --strategy {each} --seed 1 --rule cut_card=0")["seats"] for each in (name, "dealer")
+    )
+    exact = mine["exact_house_edge_percent"]
+    assert mine == dealer | {"strategy": name, "exact_house_edge_percent": exact}
+    assert exact == pytest.approx(dealer["house_edge_percent"], abs=3 * dealer["standard_error_percent"])
+    assert answer(f"solve --compare {name}")["comparison"]["house_edge_percent"] == exact
+
+
+WANTS = """next(move for move, wanted in (
+            ("surrender", (turn.total == 16 or turn.doubled) and turn.dealer[0] == 10),
+            ("split", turn.soft or turn.total in (4, 16)),
+            ("double", turn.total in (10, 11)),
+            ("hit", turn.total < 13 + sum(turn.dealer) % 4),
+            ("stand", True),
+            ("decline", True),
+        ) if wanted and move in turn.allowed)"""
+
+
+@pytest.mark.parametrize(
+    ("rules", "expression"),
+    [
+        (rules_with("early_surrender=true charlie=5 resplit_aces=true"), WANTS),
+        (rules_with("split_to_hands=2", "spanish-21"), WANTS),
+        (rules_with("", "double-exposure"), "'hit' if turn.total <= sum(turn.dealer) else 'stand'"),
+        (CLASSIC, "'hit' if turn.total < (15 if len(turn.cards) > 3 else 12) else 'stand'"),
+    ],
+)
+def test_the_chart_of_a_class_plays_every_round_as_the_class_does(program, rules, expression):
+    code = read_program(Path(program(deciding(expression))), "")
+    itself = Gambler(Strategy("mine", program=code))
+    charted = Gambler(Strategy("mine", chart_of(code, rules)))
+    stakes = Stakes(bankroll=2000, session=20)
+    one, other = (results(Experiment(rules, (seat, itself), 3000, 1, stakes))[0] for seat in (itself, charted))
+    assert one == other
+
+
+@pytest.mark.parametrize(
+    ("source", "why"),
+    [
+        (deciding("'hit' if turn.total < 12 + turn.true_count else 'stand'"), "reads turn.true_count"),
+        (deciding("'hit' if getattr(turn, 'seen', 0) and turn.total < 12 else 'stand'"), "reads turn.seen"),
+        (deciding("'hit' if random.random() < 1e-12 else 'stand'", "import random"), "uses chance"),
+        (deciding("asked.append(1) or 'stand'", "asked = []"), "remembers"),
+        (deciding("setattr(self, 'asked', 1) or 'stand'"), "remembers"),
+        (deciding("print(1) or 'stand'"), "prints"),
+        (deciding("'insure' if 'insure' in turn.allowed else 'stand'"), "insures"),
+        (deciding("'hit' if turn.cards == (7, 5) else 'stand'"), "no one cell says how it plays hard 12"),
+        (deciding("'hit' if turn.total < 9 or turn.cards[:4] == (2, 3, 2, 5) else 'stand'"), "hard 12"),
+    ],
+)
+def test_a_class_that_is_no_chart_is_left_to_the_engine(program, source, why):
+    name = program(source)
+    assert find_strategy(name, CLASSIC).chart is None
+    with pytest.raises(UsageError, match=why) as refusal:
+        lab(f"solve --compare {name}")
+    assert answer(f"{str(refusal.value).split('`')[1]} --rounds 20 --workers 1")["rounds"] == 20

@@ -1,4 +1,4 @@
-import json
+import os
 import re
 from fractions import Fraction
 from itertools import accumulate, product
@@ -9,12 +9,14 @@ import pytest
 from firmware.controller.flows import GAMES
 from firmware.controller.flows.slots import Slots
 from firmware.controller.settings import load_config
+from firmware.errors import UsageError
 from firmware.games.odds import Outcomes, Wager
 from firmware.games.reels.machine import Jackpot, Machine, Pay
 from firmware.lab.par import Pace, exact_rows
 from firmware.lab.reels import bet_odds, paid_back
-from firmware.lab.weights import find_weights
-from tests.support.visitor import ROOT, run_moes
+from firmware.lab.weights import Goal, find_weights
+from tests.firmware.lab.commands import answer, lab
+from tests.support.visitor import ROOT
 
 REEL = {"blank": 11, "star": 2, "bar": 4, "bell": 3}
 PAYS = (Pay("star star star", (200, 400)), Pay("bar bar bar", (20, 40)), Pay("bell any any", (2, 4)))
@@ -67,23 +69,71 @@ def test_the_hopper_covers_a_prize_that_one_visitor_in_a_hundred_wins():
 
 @pytest.mark.parametrize("wanted", [(88, 10), (92.5, 20), (97, 33)])
 def test_weights_are_found_for_a_wanted_return_and_hit_rate(wanted):
-    found = find_weights(MACHINE, *wanted)
+    found = find_weights(MACHINE, Goal(*wanted))
     assert by_hand(found.reels) == pytest.approx(wanted, abs=0.05)
     assert all(reel.keys() == REEL.keys() and min(reel.values()) >= 1 for reel in found.reels)
 
 
 def test_no_weights_are_offered_for_what_cannot_be():
-    assert find_weights(MACHINE, 90, 60) is None  # every hit pays at least double
+    assert find_weights(MACHINE, Goal(90, 60)) is None  # every hit pays at least double
 
 
-def test_weights_paste_into_the_machine_that_the_manual_prints(tmp_path):
+def designed(name, options):
+    """The highest bet's odds of a machine in some settings."""
+    return answer(f"par --machine {name} {options}")["reels"][name][-1]
+
+
+def test_a_design_replaces_the_machine_that_the_manual_prints(tmp_path):
     example = re.search(r"```toml\n(.*?)```", (ROOT / "docs/reels.md").read_text(encoding="utf-8"), re.DOTALL)[1]
-    (settings := tmp_path / "moes.toml").write_text(example)
-    command = ("lab", "par", "--config", settings, "--machine", "taproom")
-    printed = run_moes(*command, "--return", "92", "--hit-rate", "15").stdout
-    settings.write_text(re.sub(r"(?s)reels = \[.*?\n\]", printed[printed.index("reels = [") :], example, count=1))
-    highest = json.loads(run_moes(*command, "--json").stdout)["reels"]["taproom"][-1]
+    (settings := tmp_path / "moes.toml").write_text(f"{example}\n# My own\n[bar]\nname = 'Tap'\n")
+    settings.chmod(0o600)
+    lab(f"par --config {settings} --machine taproom --return 0.92 --hit-rate 15% --save {settings}")
+    highest = designed("taproom", f"--config {settings}")
     assert (highest["return_percent"], highest["hit_rate_percent"]) == pytest.approx((92, 15), abs=0.05)
+    assert len(highest["versions"]) == 4
+    assert ("# My own" in settings.read_text(), load_config(settings).bar.name) == (True, "Tap")
+    assert os.name != "posix" or settings.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("name", ["snacks", "sevens", "moon"])
+def test_a_pasted_design_has_four_versions_and_keeps_the_top_prizes_odds(tmp_path, name):
+    printed = lab(f"par --machine {name} --return 92 --hit-rate {'1/3' if name == 'snacks' else '1/6'}")
+    (settings := tmp_path / "moes.toml").write_text(printed[printed.index("[reels.machines") :])
+    before, after = designed(name, ""), designed(name, f"--config {settings}")
+    assert list(after["versions"].values())[:3] == pytest.approx([86, 89, 92], abs=0.25)
+    assert 93 < after["versions"]["loose"] < 95.25
+    assert after["hit_rate_percent"] == pytest.approx(33.33 if name == "snacks" else 16.67, abs=0.06)
+    assert after["pays"][0]["one_in"] == pytest.approx(before["pays"][0]["one_in"], rel=0.1)
+
+
+@pytest.mark.parametrize("name", ["snacks", "sevens", "moon"])
+def test_a_design_keeps_to_a_largest_prize_and_its_odds(tmp_path, name):
+    (settings := tmp_path / "moes.toml").write_text((ROOT / "config.toml").read_text(encoding="utf-8"), "utf-8")
+    lab(f"par --machine {name} --return 90 --largest-prize 400 --top-prize-odds '1 in 5,000' --save {settings}")
+    highest, machine = designed(name, f"--config {settings}"), load_config(settings).reels.machines[name]
+    assert max(pay["coins"] for pay in highest["pays"]) <= 400
+    assert (machine.jackpot.ceiling if machine.jackpot else highest["pays"][0]["coins"]) == 400
+    assert highest["pays"][0]["one_in"] == pytest.approx(5000, rel=0.02)
+    assert highest["return_percent"] == pytest.approx(90, abs=0.05)
+
+
+def test_the_cures_for_a_design_that_cannot_be_work():
+    with pytest.raises(UsageError, match="Give --top-prize-odds") as refusal:
+        designed("sevens", "--return 90 --top-prize-odds 100")
+    designed("sevens", "--return 90 " + re.search(r"--top-prize-odds \d+", str(refusal.value))[0])
+    with pytest.raises(UsageError, match="Leave out --hit-rate"):
+        designed("sevens", "--return 90 --hit-rate 60")
+    designed("sevens", "--return 90")
+
+
+def test_versions_out_of_order_are_refused_until_the_lab_has_solved_them(tmp_path):
+    spoiled = "--set 'reels.machines.sevens.versions.loose=[{blank=40},{},{}]'"
+    with pytest.raises(UsageError, match=r"standard returns 94\.04%, which is more than loose's"):
+        designed("sevens", spoiled)
+    lab(
+        f"par {spoiled} --set reels.machines.sevens.enabled=false --machine sevens --return 94 --save {tmp_path}/a.toml"
+    )
+    assert designed("sevens", f"--config {tmp_path}/a.toml")["versions"]["loose"] > 96
 
 
 def test_a_game_is_on_the_sheet_by_being_in_the_registry():

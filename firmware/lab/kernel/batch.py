@@ -26,11 +26,11 @@ class KernelSetup:
         forgets = player.betting in ("flat", "ramp") and experiment.stakes.bankroll is None
         self.is_solo = forgets and not others and bool(player.strategy.chart)
 
-    def new_game(self, seeds: np.random.SeedSequence) -> "KernelGame":
-        return KernelGame(self, seeds)
+    def new_batch(self, seeds: np.random.SeedSequence) -> "KernelBatch":
+        return KernelBatch(self, seeds)
 
 
-class KernelGame:
+class KernelBatch:
     """One batch of an experiment, dealt by the kernel."""
 
     def __init__(self, setup: KernelSetup, seeds: np.random.SeedSequence) -> None:

@@ -15,7 +15,7 @@ from firmware.lab.kernel.layout import SUMS, Record
 from firmware.lab.program import TableView, Turn, UserStrategy
 
 
-class ReferenceGame:
+class EngineBatch:
     """One batch of an experiment, dealt by the engine."""
 
     def __init__(self, experiment: Experiment, seeds: np.random.SeedSequence) -> None:
