@@ -138,7 +138,7 @@ class Context:
     @property
     def balance(self) -> int:
         """The game balance."""
-        return self.saved.meters.balance(Account.GAME)
+        return self.cashier.purse.balance
 
     @property
     def offered_games(self) -> list[Game[Any]]:

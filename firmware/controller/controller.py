@@ -17,7 +17,7 @@ from firmware.controller.service.tables import TABLES as SERVICE_TABLES
 from firmware.controller.states import Signal
 from firmware.controller.timekeeper import Timekeeper
 from firmware.controller.view import Sound, View
-from firmware.controller.visit import boards, idle, interruptions, pace, prompts, shortcuts
+from firmware.controller.visit import boards, idle, interruptions, modes, pace, prompts, shortcuts
 from firmware.controller.visit.games import game_table
 from firmware.controller.visit.menu import visit_table
 from hal import events
@@ -36,7 +36,7 @@ def tables(context: Context) -> Iterator[TransitionTable[Context]]:
     games = list(context.games.values())
     yield from (visit_table(games), *(game_table(game, context) for game in games), interruptions.table(games))
     yield from (prompts.TABLE, idle.TABLE, *SERVICE_TABLES)
-    yield from (boards.TABLE, shortcuts.table(games), pace.table(games))
+    yield from (boards.TABLE, shortcuts.table(games), pace.table(games), modes.table(games))
 
 
 @dataclass

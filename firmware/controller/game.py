@@ -1,30 +1,35 @@
 """The contract between a game and the cabinet. docs/adding-a-game.md walks through it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from firmware.config.schema import Config, GameSettings
 from firmware.controller.chance import Chance
 from firmware.controller.machine import Navigation, Transition
 from firmware.controller.presentation import Presentation
-from firmware.controller.questions import Answer, Prompt, Question
+from firmware.controller.questions import Answer, Number, Prompt, Question
 from firmware.controller.saved import LastRound, Saved
-from firmware.controller.scores import BIGGEST_WIN, Board, Scores
+from firmware.controller.scores import BIGGEST_WINS, Board, Scores
 from firmware.controller.view import Outcome, Page
 from firmware.games.boards import Standing
+from firmware.games.coin_rule import CoinRule, Results
 from firmware.games.odds import Wager
 from firmware.money.cashier import Cashier
 from firmware.money.jackpots import JackpotFunds
 from firmware.money.ledger import Ledger, RoundRecord
-from firmware.money.purses import Winnings
-from firmware.text import signed_dollars
+from firmware.money.records import Mode
 from firmware.words import Words
+from hal.interfaces import Ability
 
 Memory = TypeVar("Memory", bound=msgspec.Struct)
+_ENGLISH = Words()
 
 
 class Advisor(Protocol):
@@ -43,13 +48,15 @@ class Settlement:
 
     stake: int  # the opening bet
     net: int
-    detail: tuple[str, ...]  # for the attendant's recall, at most eight lines
+    detail: tuple[str, ...] = ()  # for the attendant's recall, where the game stores no `figures`
     variant: str = ""
     player: str = ""
     expected_net: float | None = None
     variance: float | None = None
     facts: Mapping[str, int] = field(default_factory=dict)  # added to a script's `last`
-    side_returns: int = 0  # how many times over a side bet comes back, as part of `net`
+    figures: Mapping[str, Any] = field(default_factory=dict)  # stored as JSON, for `Game.recall`
+    jackpot: bool = False
+    call: str = ""  # a headline for the screen, such as "Blackjack!"
 
 
 @dataclass
@@ -69,7 +76,16 @@ class GameContext:
 
     @property
     def balance(self) -> int:
-        return self._cashier.purses.balance
+        return self._cashier.purse.balance
+
+    @property
+    def mode(self) -> Mode | None:
+        return self._cashier.purse.mode
+
+    @property
+    def coin_play(self) -> bool:
+        """Whether coin play's terms apply. Until a visit has money, a cabinet that takes coins shows those."""
+        return self.mode is Mode.COINS or (self.mode is None and self._game.shows_coin_play_first)
 
     @property
     def jackpots(self) -> JackpotFunds:
@@ -83,28 +99,9 @@ class GameContext:
         """Offers a score to the boards. Without a name, the visitor is invited to sign for it."""
         return self.scores.post(self._cashier.visit.number, board, score, name)
 
-    def own_part(self, cents: int) -> int:
-        """How much of such an opening stake would be the visitor's own money."""
-        return self._cashier.purses.stake(min(cents, self.balance)).own_staked
-
-    @property
-    def winnings(self) -> Winnings:
-        """What own money wins at this game, as it is set up."""
-        if not (self._cashier.settings.cash or self._game.returns_under_100(self)):
-            return Winnings.GIFT
-        return Winnings.OWN_UNCAPPED if self._game.outside_prize_cap else Winnings.OWN
-
     def may_stake(self, cents: int) -> bool:
-        """Whether the balance covers it, and no own money would play for gifts that are used up.
-
-        The cabinet asks this of an opening stake. A game asks before a double, or the next round of a run.
-        """
-        if cents > self.balance:
-            return False
-        purses, limits = self._cashier.purses.stake(cents), self._cashier.limits
-        # The first test spares the lab a question.
-        at_risk = cents and purses.risks_own_for_nothing(Winnings.GIFT, limits)
-        return not (at_risk and purses.risks_own_for_nothing(self.winnings, limits))
+        """Whether the balance covers it. A game asks before a double, or the next round of a run."""
+        return cents <= self.balance
 
     @property
     def animating(self) -> bool:
@@ -136,15 +133,15 @@ class GameContext:
         """After a free game is given up, so that a restart does not show it as the latest result."""
         self._saved.visit.has_result = False
 
-    def stake(self, cents: int, *, side_bet: bool = False) -> None:
-        """Opens a round, or adds to the stake of the open one. A side bet can win while the round is lost."""
-        self._cashier.stake(cents, side_bet)
+    def stake(self, cents: int) -> None:
+        """Opens a round, or adds to the stake of the open one."""
+        self._cashier.stake(cents)
         self._saved.visit.has_staked |= cents > 0
 
     def settle(self, game: str, result: Settlement) -> None:
         """Ends the round: pays what comes back, and writes the round into the books."""
         saved, visit, cashier = self._saved, self._saved.visit, self._cashier
-        before, wagered = cashier.purses, cashier.purses.staked
+        before, wagered = cashier.purse, cashier.purse.staked
         assert game == self._game.id, f"{self._game.id} cannot settle a round of {game}"
         assert max(result.stake, -result.net) <= wagered, f"{game} settles more than it staked"
         record = RoundRecord(
@@ -158,15 +155,18 @@ class GameContext:
             expected_net=result.expected_net,
             variance=result.variance,
             detail="\n".join(result.detail),
+            facts=dict(result.figures),
+            mode=before.mode if wagered and before.mode else "",
         )
-        winnings = self.winnings if before.own_staked else Winnings.GIFT
-        cashier.settle(record, winnings, result.side_returns)
+        cashier.settle(record)
         saved.last, visit.has_result = LastRound(game, result.net, dict(result.facts)), True
-        self._presentation.unshown_win = cashier.purses.own - before.own, cashier.purses.gift - before.gift
-        adds_nothing = result.net > 0 and not before.can_gain(winnings, cashier.limits)
-        self._presentation.outcome = Outcome(result.net, result.stake, self._now, adds_nothing)
-        if result.net > 0:
-            self.score(BIGGEST_WIN, result.net)
+        terms, unplayed = cashier.prize_terms, replace(before, balance=before.balance + wagered)
+        adds_nothing = result.net > 0 and before.mode is Mode.FREE and unplayed.prize(terms) == terms.limit
+        self._presentation.outcome = Outcome(
+            result.net, result.stake, self._now, adds_nothing, wagered, result.jackpot, result.call
+        )
+        if result.net > 0 and before.mode:
+            self.score(BIGGEST_WINS[before.mode], result.net)
 
 
 @dataclass(frozen=True)
@@ -206,14 +206,27 @@ class Game(ABC, Generic[Memory]):
     """Its screens between rounds, where nothing is at stake."""
     takes_over_play: ClassVar[bool] = True
     """Whether choosing it makes it the main menu's Play."""
-    outside_prize_cap: ClassVar[bool] = False
-    """Whether what own money wins at it is paid in full, whatever `money.prize_cap` says."""
     for_coins: ClassVar[bool] = False
     """Whether it is there for odd coins. A visitor elsewhere who has only Bankk change left is still sent to Leave."""
+    has_other_tables: ClassVar[bool] = False
+    """Whether it may be chosen with no stake on offer, since a setting of its own can change that."""
     _under_100: bool | None = None
 
     def __init__(self, config: Config) -> None:
         self.config = config
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.config.bar.language, self.config.bar.currency)
+
+    @cached_property
+    def coin_rule(self) -> CoinRule:
+        money = self.config.money
+        return CoinRule(money.coin_value, None if money.top_prize == "none" else money.top_prize, not money.cash)
+
+    @cached_property
+    def shows_coin_play_first(self) -> bool:
+        return Ability.TAKES_COINS in self.config.abilities or not self.config.money.has_bankk
 
     @property
     def enabled(self) -> bool:
@@ -280,8 +293,10 @@ class Game(ABC, Generic[Memory]):
         """Its own kinds of best score. The cabinet keeps the biggest wins."""
         return ()
 
-    def upgrade(self, context: GameContext) -> None:
-        """At each start, brings up to date what an older version left in its memory."""
+    @classmethod
+    def recall(cls, played: RoundRecord, words: Words) -> tuple[str, ...]:
+        """Tells a round from the `figures` that it was settled with, in at most eight lines."""
+        return ()
 
     def odds(self) -> Mapping[str, Wager]:
         """The exact odds of each form of the game, by name: its rows of the odds sheet."""
@@ -292,10 +307,34 @@ class Game(ABC, Generic[Memory]):
         return {name: float(each.outcomes.return_percent) for name, each in self.odds().items()} or {self.id: None}
 
     def returns_under_100(self, context: GameContext) -> bool:
-        """Whether it is known to, as it is set up. Only then is what own money wins at it the visitor's own."""
+        """Whether it is known to, as it is set up. Coin play offers no other game."""
         if self._under_100 is None and None not in (returns := self.best_returns(context.advisor).values()):
             self._under_100 = all(percent is not None and percent < 100 for percent in returns)
         return bool(self._under_100)
+
+    def results(self, context: GameContext, stake: int) -> Results | None:
+        """The net results that a stake of coin play can have: by default, those of `odds` in proportion."""
+        outcomes = [wager.outcomes for wager in self.odds().values()]
+        return {Fraction(net * stake, each.stake) for each in outcomes for net in each.chances} or None
+
+    def stakes(self, context: GameContext) -> Sequence[int]:
+        """The stakes on offer to this visitor, from the smallest. By default only that one is listed."""
+        stake = self.smallest_stake
+        return (stake,) if stake and not self.refusal(context, stake) else ()
+
+    def refusal(self, context: GameContext, stake: int) -> str:
+        """Why this visitor is not offered that stake, as the game is set up; or nothing."""
+        if not (stake and context.coin_play):
+            return ""
+        words, rule, results = self.words, self.coin_rule, self.results(context, stake)
+        if results and rule.wins_too_much(results):
+            most = words.coins(rule.top_prize or 0)
+            return words.say("That could win more than {coins}, so it is not offered for coins.", coins=most)
+        if results and not rule.is_whole(results):
+            return words.say("That could win part of a coin, so it is not offered for coins.")
+        if not (rule.allows(results) and self.returns_under_100(context)):
+            return words.say("{game} is not offered for coins.", game=words.say(self.title))
+        return ""
 
     def draws(self) -> Mapping[str, range | Callable[[str], object]]:
         """What a script may `rig`, by purpose: the numbers allowed, or a reader that raises ValueError."""
@@ -311,7 +350,23 @@ class Game(ABC, Generic[Memory]):
         return setting.default if setting.question.problem(answer) else answer
 
 
-def net_sentence(net: int) -> str:
-    if net == 0:
-        return "You get your stake back."
-    return f"You {'win' if net > 0 else 'lose'} {signed_dollars(net)[1:]}."
+def net_sentence(net: int, words: Words = _ENGLISH) -> str:
+    """Says how a round ended."""
+    if net > 0:
+        return words.say("You win {amount}.", amount=words.money(net))
+    if net < 0:
+        return words.say("You lose {amount}.", amount=words.money(-net))
+    return words.say("You get your stake back.")
+
+
+def stake_question(title: str, stakes: range, words: Words, zero: str = "") -> Number:
+    """Asks for one of the stakes on offer. `zero` names a stake of nothing, where that is allowed too."""
+    if not stakes:
+        return Number(title, 0, 0, money=True, zero=zero, too_high=words.say("No stake is offered for coins."))
+    low, high = stakes[0], stakes[-1]
+    limits = {"low": words.short_money(low), "high": words.short_money(high), "step": words.short_money(stakes.step)}
+    if stakes.step == 100:
+        hint = words.say("Bets are {low} to {high}.", **limits)
+    else:
+        hint = words.say("Bets are {low} to {high}, in steps of {step}.", **limits)
+    return Number(title, low, high, (5 * stakes.step, stakes.step), money=True, hint=hint, zero=zero)

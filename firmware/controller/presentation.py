@@ -17,7 +17,6 @@ class Presentation:
     keys_before_motion: tuple[Key | None, ...] = ()
     ignore_presses_until: float = 0.0  # they are dropped, not queued
     earliest_press: float = 0.0  # skipping an animation cannot bring the buttons back before this
-    unshown_win: tuple[int, int] = 0, 0  # what the result adds to own money, and to gift
     outcome: Outcome | None = None
 
     def sound(self, sound: Sound) -> None:

@@ -89,7 +89,7 @@ class Number:
             return self.too_high or f"{self.show(value)} is too much. {self._range}"
         if value < self.low:
             return f"{self.show(value)} is too little. {self._range}"
-        return f"Use whole dollars. {self._range}" if value % min(self.steps) else ""
+        return f"Use steps of {self.show(min(self.steps))}. {self._range}" if value % min(self.steps) else ""
 
     def how_to_type(self, value: int) -> tuple[str, ...]:
         answers = ("an amount" if self.money else "a number", self.zero, "or nothing to go back")

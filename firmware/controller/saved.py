@@ -16,7 +16,6 @@ from hal.interfaces import Ticket
 class Visit(Struct):
     """One visitor's stay, from the first press or coin until Leave. The cashier keeps its money."""
 
-    checked: bool = False  # the Bankk's gift has been drawn and shown
     has_staked: bool = False
     has_result: bool = False
     game: str = ""  # the chosen game; "" is the first
@@ -31,7 +30,6 @@ class Farewell(Struct):
     """What the latest Leave has to report."""
 
     receipt: Receipt
-    checked: bool  # the visitor had seen their Bankk balance
     finished_round: bool  # Leave had to play out a round
     remarks: tuple[str, ...]  # from the games
 
@@ -101,7 +99,7 @@ class Saved(Struct):
 
     @property
     def in_visit(self) -> bool:
-        return self.visit != Visit() or not self.accounts.visit.is_empty
+        return self.visit != Visit() or not self.accounts.visit.is_empty or self.accounts.purse.mode is not None
 
     @property
     def owed_now(self) -> int:

@@ -6,7 +6,9 @@ from msgspec import Struct, field
 
 from firmware.controller.view import Table
 from firmware.games.boards import Boards, Period, Place, Standing
+from firmware.money.records import Mode
 from firmware.text import short_dollars
+from firmware.words import phrase
 
 UNSIGNED = "Someone"
 
@@ -23,7 +25,10 @@ class Board:
     places: int = 5  # that are shown
 
 
-BIGGEST_WIN = Board("win", "Biggest wins", "Won", money=True)
+BIGGEST_WINS = {
+    Mode.COINS: Board("win.coins", phrase("Biggest wins with coins"), phrase("Won"), money=True),
+    Mode.FREE: Board("win", phrase("Biggest wins in free play"), phrase("Play money"), money=True),
+}
 
 
 class Scores(Struct):

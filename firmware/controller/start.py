@@ -41,7 +41,6 @@ def start_controller(
         context = Context(config, games, chance, advisor, books.history, host, saved, now)
         for game in games:
             game.memory(context.for_game(game))
-            game.upgrade(context.for_game(game))
     except msgspec.DecodeError as error:
         raise books.folder.damaged(f"hold a state that cannot be read ({error})") from None
     if books.were_swapped:
@@ -66,7 +65,7 @@ def _change_mode(context: Context) -> None:
     saved, money, cashier = context.saved, context.standing_config.money, context.cashier
     # Change that is too small for a coin can never be cashed out, so it does not hold up a move to tokens.
     holds_money = context.balance >= (1 if money.cash else money.coin_value) or context.bankk
-    if holds_money or cashier.coins_due or cashier.purses.staked or saved.meters.balance(Account.OWED):
+    if holds_money or cashier.coins_due or cashier.purse.staked or saved.meters.balance(Account.OWED):
         before = "true" if saved.cash else "false"
         raise UsageError(
             f"money.cash: a visit from when cash was {before} is still open or unpaid. "

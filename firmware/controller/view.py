@@ -76,6 +76,9 @@ class Outcome(Struct, frozen=True):
     stake: int  # 0 in a free game
     at: float
     adds_nothing: bool = False  # a win in free play whose prize was at its limit already
+    wagered: int = 0  # with doubles, splits and insurance
+    jackpot: bool = False
+    call: str = ""  # a headline, such as "Blackjack!"
 
 
 class Mood(StrEnum):

@@ -117,7 +117,7 @@ def audit(books: Snapshot) -> None:
     )
     *totals, everything = database.execute(f"SELECT {sums}, sum(cents) FROM entries").fetchone()
     rounds, wagered, net = database.execute("SELECT count(*), sum(wagered), sum(net) FROM rounds").fetchone()
-    staked = (wagered or 0) + accounts.purses.staked + meters.total(Movement.STAKE_DROPPED)
+    staked = (wagered or 0) + accounts.purse.staked + meters.total(Movement.STAKE_DROPPED)
     checks = [
         (f"{each.meter} entries", total, meters.total(each)) for each, total in zip(Movement, totals, strict=True)
     ]
@@ -126,7 +126,7 @@ def audit(books: Snapshot) -> None:
         ("rounds", rounds, meters.total(Count.ROUNDS)),
         ("rounds' prizes", (wagered or 0) + (net or 0), meters.total(Movement.WIN)),
         ("rounds' stakes", staked, meters.total(Movement.STAKE)),
-        ("purses", accounts.purses.balance, meters.balance(Account.GAME)),
+        ("purses", accounts.purse.balance + accounts.purse.waiting, meters.balance(Account.GAME)),
         ("open payouts", sum(each.owed_cents for each in accounts.payouts), meters.balance(Account.OWED)),
     ]
     checks += _nightly_checks(books)

@@ -15,6 +15,7 @@ def state_of(simulation: SimulatedCabinet) -> dict[str, Any]:
     view, saved = simulation.view, msgspec.json.decode(simulation.loop.books.state, type=Saved)
     last = saved.last
     return {
+        "mode": view.balances.mode,
         "bankk": view.balances.bankk or 0,
         "game": view.balances.game,
         "owed": sum(payout.owed for payout in saved.accounts.payouts),

@@ -9,5 +9,13 @@ from firmware.controller.flows.slots import Slots
 from firmware.controller.flows.tenzi import Tenzi
 from firmware.controller.flows.tenzi_party import TenziParty
 from firmware.controller.game import Game
+from firmware.money.ledger import RoundRecord
+from firmware.words import Words
 
 GAMES: tuple[type[Game[Any]], ...] = (Slots, Tenzi, Blackjack, ReelMachines, TenziParty, StrategyLab)
+
+
+def recall(played: RoundRecord, words: Words) -> tuple[str, ...]:
+    """Tells a round of the books: from its figures, or as it was written down if it has none."""
+    game = next((game for game in GAMES if game.id == played.game), None)
+    return game.recall(played, words) if game and played.facts else tuple(played.detail.splitlines())

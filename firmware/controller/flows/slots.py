@@ -14,14 +14,18 @@ from firmware.controller.scenes import Scene
 from firmware.controller.states import RESULT
 from firmware.controller.view import Page, Table
 from firmware.games import slots
+from firmware.games.coin_rule import Results
 from firmware.games.odds import Outcomes, Wager
-from firmware.text import plural, short_dollars, signed_dollars
+from firmware.money.ledger import RoundRecord
+from firmware.money.records import Mode
+from firmware.words import Words, phrase
 from hal.settings import Amount
 
 BETWEEN_SPINS = "slots.between-spins"
 REEL_STOPS = (1.0, 1.6, 2.2)
 PAUSE = 1.2  # seconds
-MATCHES = {1: "Three alike", 2: "Two alike", 3: "No match"}
+# By the number of different faces.
+MATCHES = {1: phrase("Three alike"), 2: phrase("Two alike"), 3: phrase("No match")}
 PICTURES = ("mug", "cherry", "horseshoe", "seven", "bell", "pretzel", "olive", "star")
 
 
@@ -42,6 +46,13 @@ class SlotsSettings(GameSettings, frozen=True):
     def paytable(self) -> slots.Paytable:
         return slots.Paytable(self.stake, self.triple, self.pair, self.symbols)
 
+    @property
+    def coin_paytable(self) -> slots.Paytable:
+        """What coin play pays: the same, unless that returns 100% or more."""
+        if self.paytable.outcomes().return_percent < 100:
+            return self.paytable
+        return slots.Paytable(self.stake, self.coin_triple, self.pair, self.symbols)
+
 
 class Reels(Scene, frozen=True):
     """The three reels."""
@@ -52,7 +63,7 @@ class Reels(Scene, frozen=True):
     style: str  # "digits", "letters" or "pictures"
     stops: tuple[float, ...] = ()  # when each reel comes to rest
 
-    def words(self) -> tuple[str, ...]:
+    def describe(self, words: Words) -> tuple[str, ...]:
         return (" ".join(f"[ {face_name(face, self.style)} ]" for face in self.faces),)
 
 
@@ -66,7 +77,6 @@ class SlotsMemory(Struct):
     reels: tuple[int, ...] = (1, 2, 3)
     previous: tuple[int, ...] = (1, 2, 3)
     net: int = 0
-    stake: int = 0
     spins_asked: int = 0
     spins_done: int = 0
     run_net: int = 0
@@ -76,8 +86,8 @@ class Slots(Game[SlotsMemory]):
     """The original slots: three reels of equally likely faces."""
 
     id = "slots"
-    title = "Slots"
-    summary = "Three reels. Match two or three."
+    title = phrase("Slots")
+    summary = phrase("Three reels. Match two or three.")
     memory_type = SlotsMemory
     section = SlotsSettings
     pauses = (BETWEEN_SPINS,)
@@ -91,34 +101,52 @@ class Slots(Game[SlotsMemory]):
         return self._settings.stake
 
     @cached_property
-    def _outcomes(self) -> Outcomes:
-        return self._settings.paytable.outcomes()
+    def _paytables(self) -> dict[Mode, slots.Paytable]:
+        return {Mode.FREE: self._settings.paytable, Mode.COINS: self._settings.coin_paytable}
+
+    @cached_property
+    def _outcomes(self) -> dict[Mode, Outcomes]:
+        return {mode: paytable.outcomes() for mode, paytable in self._paytables.items()}
 
     def odds(self) -> Mapping[str, Wager]:
-        return {self.title: Wager(self._outcomes)}
+        free, coins = self._outcomes[Mode.FREE], self._outcomes[Mode.COINS]
+        if free == coins:
+            return {self.title: Wager(free)}
+        return {self.title: Wager(free), f"{self.title}: coin play": Wager(coins)}
 
     def best_returns(self, advisor: Advisor) -> Mapping[str, float]:
-        return {self.id: float(self._outcomes.return_percent)}
+        return {self.id: float(self._outcomes[Mode.FREE].return_percent)}
+
+    def returns_under_100(self, context: GameContext) -> bool:
+        return self._coin_return < 100
+
+    def results(self, context: GameContext, stake: int) -> Results:
+        """Those of one spin, since each spin of a run is a round of its own."""
+        return self._outcomes[Mode.COINS].chances.keys()
 
     def settings(self, context: GameContext) -> tuple[Setting, ...]:
-        hint = f"Each needs {short_dollars(self.smallest_stake)} up front."
-        return (Setting("spins", "Spins", Number("How many spins?", 1, self._settings.max_spins, hint=hint), 1),)
+        words = self.words
+        hint = words.say("Each needs {stake} up front.", stake=words.short_money(self.smallest_stake))
+        question = Number(words.say("How many spins?"), 1, self._settings.max_spins, hint=hint)
+        return (Setting("spins", words.say("Spins"), question, 1),)
 
     def cost(self, context: GameContext) -> int:
         return self._spins(context) * self.smallest_stake
 
     def play_label(self, context: GameContext) -> str:
-        spins = self._spins(context)
-        return f"{'Spin' if spins == 1 else plural(spins, 'spin')}: {short_dollars(self.cost(context))}"
+        words, spins, cost = self.words, self._spins(context), self.words.short_money(self.cost(context))
+        if spins == 1:
+            return words.say("Spin: {cost}", cost=cost)
+        return words.plural("{n} spin: {cost}", "{n} spins: {cost}", spins, cost=cost)
 
+    # fmt: off
     def transitions(self) -> tuple[Transition[GameContext], ...]:
-        again = (BETWEEN_SPINS, RESULT)
         return (
-            Transition(
-                self.pauses, "next spin", lever=True, after=PAUSE, label="Spin now", action=self._spin, targets=again
-            ),
-            Transition(self.pauses, "stop", button=6, label="Stop spinning", targets=(RESULT,)),
+            Transition(self.pauses, "next spin", lever=True, after=PAUSE, label=phrase("Spin now"), action=self._spin,
+                       targets=(BETWEEN_SPINS, RESULT)),
+            Transition(self.pauses, "stop", button=6, label=phrase("Stop spinning"), targets=(RESULT,)),
         )
+    # fmt: on
 
     def draws(self) -> Mapping[str, range]:
         return {"reels": range(1, self._settings.symbols + 1)}
@@ -126,30 +154,53 @@ class Slots(Game[SlotsMemory]):
     def start(self, context: GameContext) -> str:
         memory = self.memory(context)
         memory.spins_asked, memory.spins_done, memory.run_net = self._spins(context), 0, 0
-        memory.stake = self.smallest_stake
         return self._spin(context)
 
     def page(self, context: GameContext) -> Page:
-        memory = self.memory(context)
-        lines = [f"{MATCHES[len(set(memory.reels))]}. {net_sentence(memory.net)}"]
+        words, memory = self.words, self.memory(context)
+        lines = [f"{words.say(MATCHES[len(set(memory.reels))])}. {net_sentence(memory.net, words)}"]
         if memory.spins_asked > 1:
-            lines.append(f"Spin {memory.spins_done} of {memory.spins_asked}: {signed_dollars(memory.run_net)} in all.")
-        return Page(self.title, tuple(lines), scene=self._scene(memory.reels, memory.previous))
+            run = {"done": memory.spins_done, "asked": memory.spins_asked, "net": words.signed_money(memory.run_net)}
+            lines.append(words.say("Spin {done} of {asked}: {net} in all.", **run))
+        return Page(words.say(self.title), tuple(lines), scene=self._scene(memory.reels, memory.previous))
 
     def rules_page(self, context: GameContext) -> Page:
-        settings = self._settings
-        nets = (settings.triple, settings.pair, -settings.stake)
-        rows = tuple(zip(MATCHES.values(), map(signed_dollars, nets), strict=True))
+        words, mode = self.words, self._mode(context)
+        if refusal := self.refusal(context, self.smallest_stake):
+            return Page(words.say(self.title), (refusal,))
+        pays, percent = self._paytables[mode], words.percent(float(self._outcomes[mode].return_percent))
+        nets = map(words.signed_money, (pays.triple, pays.pair, -pays.stake))
+        rows = tuple(zip(map(words.say, MATCHES.values()), nets, strict=True))
+        stake = words.short_money(pays.stake)
         lines = (
-            f"A spin stakes {short_dollars(settings.stake)}. Each reel has {settings.symbols} faces, equally likely.",
-            f"Two alike count in any positions. The return is {float(self._outcomes.return_percent):.2f}%.",
+            words.say("A spin stakes {stake}. Each reel has {faces} faces, equally likely.", stake=stake, faces=pays.symbols),
+            words.say("Two alike count in any positions. The return is {percent}.", percent=percent),
         )
-        return Page(self.title, lines, Table(rows, ("Reels", "Your balance")))
+        heading = words.say("Your credit") if mode is Mode.COINS else words.say("Your play money")
+        return Page(words.say(self.title), lines, Table(rows, (words.say("Reels"), heading)))
 
     def attract_pages(self, context: GameContext) -> tuple[Page, ...]:
-        line = f"Three alike wins {short_dollars(self._settings.triple)}."
-        jackpot = (self._settings.symbols,) * slots.REELS
-        return (Page(self.title, (line,), scene=self._scene(jackpot, jackpot)),)
+        words, lines = self.words, []
+        coins, free = (words.short_money(self._paytables[mode].triple) for mode in (Mode.COINS, Mode.FREE))
+        if context.coin_play and self.stakes(context):
+            lines.append(words.say("With coins, three alike wins {amount}.", amount=coins))
+        if self.config.money.has_bankk:
+            lines.append(words.say("In free play it wins {amount} of play money.", amount=free) if lines else
+                         words.say("Three alike wins {amount} of play money.", amount=free))
+        best = (self._settings.symbols,) * slots.REELS
+        return (Page(words.say(self.title), tuple(lines), scene=self._scene(best, best)),) if lines else ()
+
+    @classmethod
+    def recall(cls, played: RoundRecord, words: Words) -> tuple[str, ...]:
+        faces = " ".join(face_name(face, played.facts["style"]) for face in played.facts["reels"])
+        return (words.say("Reels: {faces}", faces=faces),)
+
+    @cached_property
+    def _coin_return(self) -> float:
+        return float(self._outcomes[Mode.COINS].return_percent)
+
+    def _mode(self, context: GameContext) -> Mode:
+        return Mode.COINS if context.coin_play else Mode.FREE
 
     def _spins(self, context: GameContext) -> int:
         return int(self.chosen(context, "spins"))
@@ -160,21 +211,20 @@ class Slots(Game[SlotsMemory]):
         return Reels(reels, previous, symbols, self._settings.faces, REEL_STOPS)
 
     def _spin(self, context: GameContext) -> str:
-        settings, memory = self._settings, self.memory(context)
-        # A run that version 0.1 began has no terms, so the owner may have changed its stake since.
-        if memory.stake != settings.stake or not context.may_stake(settings.stake):
+        settings, memory, mode = self._settings, self.memory(context), self._mode(context)
+        if not context.may_stake(settings.stake) or self.refusal(context, settings.stake):
             return RESULT
         context.stake(settings.stake)
         reels = slots.spin(lambda: context.chance.between("reels", 1, settings.symbols))
-        memory.previous, memory.reels, memory.net = memory.reels, reels, settings.paytable.net(reels)
+        memory.previous, memory.reels, memory.net = memory.reels, reels, self._paytables[mode].net(reels)
         memory.spins_done += 1
         memory.run_net += memory.net
-        detail = (f"Reels: {' '.join(face_name(face, settings.faces) for face in reels)}",)
-        mean, variance = self._moments
-        context.settle(self.id, Settlement(settings.stake, memory.net, detail, expected_net=mean, variance=variance))
+        mean, variance = self._moments[mode]
+        figures = {"reels": reels, "style": settings.faces}
+        context.settle(self.id, Settlement(settings.stake, memory.net, expected_net=mean, variance=variance, figures=figures))
         context.animate(REEL_STOPS[-1])
         return BETWEEN_SPINS if memory.spins_done < memory.spins_asked else RESULT
 
     @cached_property
-    def _moments(self) -> tuple[float, float]:
-        return float(self._outcomes.mean_net), float(self._outcomes.variance)
+    def _moments(self) -> dict[Mode, tuple[float, float]]:
+        return {mode: (float(each.mean_net), float(each.variance)) for mode, each in self._outcomes.items()}

@@ -21,7 +21,7 @@ MOST_IN_TRAY, LARGE_OVERRUN = 100_000, 100
 def _payable(context: Context) -> list[PayoutRecord | None]:
     """What stops play, then the claims from the newest, and last the visit in progress, as None."""
     book, cashier = context.payouts.book, context.cashier
-    visit = [None] if cashier.coins_due and not cashier.purses.staked else []
+    visit = [None] if cashier.coins_due and not cashier.purse.staked else []
     return [*book.owing(Method.HOPPER, Method.HAND), *reversed(book.owing(Method.CLAIM)), *visit]
 
 
@@ -33,7 +33,7 @@ def _refuse_while_paying(context: Context) -> str:
 def _refuse_handpay(context: Context) -> str:
     if _payable(context):
         return _refuse_while_paying(context)
-    if context.cashier.purses.staked:
+    if context.cashier.purse.staked:
         return "A round is in progress. Let the visitor finish it or press Leave first."
     return "Nothing is owed."
 

@@ -10,7 +10,7 @@ from firmware.controller.saved import Visit
 from firmware.controller.scenes import Dial
 from firmware.controller.states import ATTEND, ATTRACT, BALANCE, LOCKED, SERVICE, TILT, Layer, Signal
 from firmware.controller.view import Page
-from firmware.money.ledger import Movement
+from firmware.money.records import Mode
 from firmware.text import plural
 
 ENTER, CHOOSE, LOCKED_OUT = "service.pin", "service.choose-pin", "service.locked-out"
@@ -38,13 +38,13 @@ def _begin(context: Context) -> str:
 
 
 def _only_checked(context: Context) -> bool:
-    return _keyless(context) and context.visit == Visit(checked=True) and context.cashier.visit.is_empty
+    untouched = context.visit == Visit() and context.cashier.visit.is_empty
+    return _keyless(context) and untouched and context.cashier.purse.mode is Mode.FREE
 
 
 def _take_back_check(context: Context) -> None:
     """Button 1 is also Check. The visit that it began would hold the next visitor to the settings of before."""
-    context.ledger.move(Movement.GIFT_RETURNED, context.bankk)
-    context.saved.visit = Visit()
+    context.cashier.end_free_play()
     context.navigation.signals.append(Signal.LONG_PRESS)
 
 

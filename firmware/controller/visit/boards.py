@@ -8,7 +8,7 @@ from firmware.controller.context import Context, turn_page
 from firmware.controller.game import Game
 from firmware.controller.machine import ANY_FREE, Transition, TransitionTable
 from firmware.controller.questions import Name
-from firmware.controller.scores import BIGGEST_WIN, UNSIGNED, Board
+from firmware.controller.scores import BIGGEST_WINS, UNSIGNED, Board
 from firmware.controller.states import GAMES, GOODBYE
 from firmware.controller.view import Page
 from firmware.controller.visit.leave import leave_row
@@ -19,7 +19,7 @@ LISTING = "Best scores", "Tonight, this week and of all time."
 
 
 def all_boards(context: Context) -> list[Board]:
-    return [BIGGEST_WIN, *(board for game in context.offered_games for board in game.boards())]
+    return [*BIGGEST_WINS.values(), *(board for game in context.offered_games for board in game.boards())]
 
 
 def _pages(context: Context, board: Board) -> list[Page]:
@@ -29,7 +29,7 @@ def _pages(context: Context, board: Board) -> list[Page]:
 
 def slides(context: Context, game: Game[Any] | None) -> Iterator[list[Page]]:
     """For each of a game's boards, or of the cabinet's own, the pages that take turns in attract mode."""
-    return filter(None, (_pages(context, board) for board in (game.boards() if game else (BIGGEST_WIN,))))
+    return filter(None, (_pages(context, board) for board in (game.boards() if game else BIGGEST_WINS.values())))
 
 
 def _page(context: Context) -> Page:

@@ -1,12 +1,15 @@
 """What the screen says after Leave."""
 
+from collections.abc import Iterator
+
 from firmware.controller.context import Context
 from firmware.controller.game import net_sentence
 from firmware.controller.scenes import Payout, Scene
 from firmware.controller.view import Page
 from firmware.money.cashier import Receipt
-from firmware.money.records import PayoutRecord
-from firmware.text import dollars, plural
+from firmware.money.records import Mode, PayoutRecord
+from firmware.text import plural
+from firmware.words import Words, phrase
 
 
 def page(context: Context) -> Page:
@@ -16,8 +19,7 @@ def page(context: Context) -> Page:
     balances, remarks = "", []
     if farewell:
         receipt = farewell.receipt
-        bankk = f"Bankk® balance {dollars(receipt.bankk)}. " if farewell.checked else ""
-        balances, remarks = f"{bankk}Game balance {dollars(receipt.balance)}.", [_reckoning(receipt), *farewell.remarks]
+        balances, remarks = _balances(receipt, context.words), [*_reckoning(receipt, context.words), *farewell.remarks]
     if claim := waiting_claim(context):
         title, scene = f"Claim {claim.claim}", None
         remarks.append(f"Tell the bar the number {claim.claim} to collect {plural(claim.owed, 'coin')}.")
@@ -25,7 +27,7 @@ def page(context: Context) -> Page:
         remarks = [*remarks[:1], "If your tray is short, tell the attendant."]
     if farewell and farewell.finished_round and last and (game := context.games.get(last.game)):
         scene = game.page(context.for_game(game)).scene or scene
-        remarks.insert(0, f"Last round: {net_sentence(last.net)}")
+        remarks.insert(0, f"Last round: {net_sentence(last.net, context.words)}")
     return Page(title, tuple(filter(None, (balances, " ".join(remarks)))), scene=scene)
 
 
@@ -41,18 +43,29 @@ def waiting_claim(context: Context) -> PayoutRecord | None:
     return payout if payout and payout.claim and payout.owed else None
 
 
-def _reckoning(receipt: Receipt) -> str:
-    paid = f"That pays {plural(receipt.coins, 'coin')}" if receipt.coins else "No coins are due"
+def _balances(receipt: Receipt, words: Words) -> str:
+    bankk, game = words.money(receipt.bankk), words.money(receipt.balance)
+    if receipt.mode is Mode.FREE:
+        return words.say("Bankk® balance {bankk}. Game balance {game}.", bankk=bankk, game=game)
+    return words.say("Game balance {game}.", game=game)
+
+
+def _reckoning(receipt: Receipt, words: Words) -> Iterator[str]:
+    """Says what the balance comes to, and why."""
+    facts = {"coins": words.coins(receipt.coins), "transfer": words.money(receipt.given_back)}
     if receipt.over_cap:
-        said = f"{paid}, the most for one visit." if receipt.coins else f"{paid}: this cabinet gives no prizes."
+        paid = phrase("That pays {coins}, the most for one visit.")
+        unpaid = phrase("No coins are due: this cabinet gives no prizes.")
     elif receipt.over_pool:
-        said = f"{paid}: the house has no more prizes to give for now."
+        paid = phrase("That pays {coins}: the house has no more prizes to give for now.")
+        unpaid = phrase("No coins are due: the house has no more prizes to give for now.")
     elif receipt.given_back:
-        said = f"{paid}: the {dollars(receipt.given_back)} from the Bankk® goes back."
+        paid = phrase("That pays {coins}: the {transfer} from the Bankk® goes back.")
+        unpaid = phrase("No coins are due: the {transfer} from the Bankk® goes back.")
     else:
-        said = f"{paid}."
-    if not receipt.change:
-        return said
-    if receipt.keeps_change:
-        return f"{said[:-1]}; {dollars(receipt.change)} stays on the meter."
-    return f"{said} The odd {dollars(receipt.change)} is less than a coin."
+        paid, unpaid = phrase("That pays {coins}."), phrase("No coins are due.")
+    yield words.say(paid if receipt.coins else unpaid, **facts)
+    if receipt.change and receipt.keeps_change:
+        yield words.say("{amount} stays on the meter.", amount=words.money(receipt.change))
+    elif receipt.change:
+        yield words.say("The odd {amount} is less than a coin.", amount=words.money(receipt.change))

@@ -10,7 +10,7 @@ from firmware.controller.game import Game, GameContext, Setting
 from firmware.controller.machine import ANY_FREE, DesignError, Transition, TransitionTable, no_action
 from firmware.controller.states import GAMES, REMINDER, RESULT, Layer, layer_of
 from firmware.controller.visit.leave import leave_row
-from firmware.controller.visit.refusals import refuse_play
+from firmware.controller.visit.refusals import refuse_game, refuse_play
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ def start_round(game: Game[Any], context: Context) -> str:
 
 def _stake_accounted_for(game: Game[Any], context: Context, screen: str) -> str:
     """This fails before the commit, so the visitor's money stays as it was."""
-    assert screen in game.phases or not context.cashier.purses.staked, f"{game.id} left its round unsettled"
+    assert screen in game.phases or not context.cashier.purse.staked, f"{game.id} left its round unsettled"
     return screen
 
 
@@ -95,7 +95,7 @@ def game_table(game: Game[Any], context: Context) -> TransitionTable[Context]:
         {setup: _narrowed(game, game.setup_page)} | dict.fromkeys(game.screens, _narrowed(game, game.page)),
         (
             Transition((GAMES,), game.id, button=ANY_FREE, label=game.title, action=partial(_choose, game),
-                       targets=(setup,), offered=lambda _: game.enabled),
+                       targets=(setup,), offered=lambda _: game.enabled, refusal=partial(refuse_game, game)),
             Transition((setup,), "play", button=3, lever=True, label=_narrowed(game, game.play_label),
                        action=partial(start_round, game),
                        targets=(*game.screens, setup, *((RESULT, REMINDER) if game.takes_over_play else ())),

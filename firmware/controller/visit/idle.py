@@ -14,7 +14,7 @@ _NEVER_IDLE = (ATTRACT, TILT, PAYING, GOODBYE)
 
 def _holds_cash(context: Context) -> bool:
     """Cash credit never times out: it waits on the meter."""
-    return context.config.money.cash and bool(context.balance or context.cashier.purses.staked)
+    return context.config.money.cash and bool(context.balance or context.cashier.purse.staked)
 
 
 def _open_to_anyone(context: Context) -> None:
@@ -80,7 +80,7 @@ class IdleTimer:
         context = self._context
         if context.state.service:
             return self._touched_at + SERVICE_SECONDS
-        if context.state.screen in _NEVER_IDLE or (_holds_cash(context) and context.cashier.purses.staked):
+        if context.state.screen in _NEVER_IDLE or (_holds_cash(context) and context.cashier.purse.staked):
             return inf
         return self._touched_at + context.config.visit.idle_seconds + self._warning_seconds
 

@@ -35,7 +35,7 @@ def _resume(context: Context) -> str:
         # Version 0.1 stored no terms, so its run of spins may belong to a game that is now off, and unchecked.
         if visit.playing in game.phases or game.enabled:
             return visit.playing
-    elif context.cashier.purses.staked:
+    elif context.cashier.purse.staked:
         void_round(context)
     if not saved.in_visit:
         unseen_claim = saved.farewell and waiting_claim(context)
@@ -46,7 +46,7 @@ def _resume(context: Context) -> str:
 def _tilt_page(context: Context) -> Page:
     doubtful = any(each.owed for each in context.payouts.doubtful)
     return tilt_page(
-        context.saved.tilts, context.payouts.owed, context.balance, doubtful, context.cashier.purses.staked
+        context.saved.tilts, context.payouts.owed, context.balance, doubtful, context.cashier.purse.staked
     )
 
 

@@ -7,7 +7,6 @@ from firmware.controller.game import Settlement
 from firmware.controller.machine import Transition
 from firmware.controller.saved import Farewell, Visit
 from firmware.controller.states import GOODBYE, PAYING
-from firmware.money.ledger import Count
 from firmware.money.records import Ending
 from firmware.text import dollars, plural
 
@@ -25,7 +24,7 @@ def leave(context: Context, ending: Ending = Ending.LEFT) -> str:
     finished = _finish_round(context)
     receipt, by_attendant = cashier.receipt(), _needs_attendant(context)
     remarks = tuple(line for each in context.games.values() for line in each.farewell(context.for_game(each)))
-    saved.farewell = Farewell(receipt, context.visit.checked, finished, remarks)
+    saved.farewell = Farewell(receipt, finished, remarks)
     if saved.in_visit or receipt.coins:
         text = f"Visit {receipt.visit:,}: {dollars(receipt.balance)} came to {plural(receipt.coins, 'coin')}."
         context.ledger.note("leave", ending, text, receipt.coins)
@@ -39,24 +38,23 @@ def leave(context: Context, ending: Ending = Ending.LEFT) -> str:
 
 
 def void_round(context: Context) -> None:
-    """Gives back a stake whose round cannot go on: version 0.1 could lose a hand, and a game can be removed."""
+    """Gives back a stake whose round cannot go on: its game, or its screen, is gone."""
     game = context.game
     detail = ("The round could not be resumed, so its stake was given back.",)
-    context.for_game(game).settle(game.id, Settlement(context.cashier.purses.staked, 0, detail, "void"))
+    context.for_game(game).settle(game.id, Settlement(context.cashier.purse.staked, 0, detail, "void"))
     context.saved.last, context.visit.has_result, context.presentation.outcome = None, False, None
 
 
 def _finish_round(context: Context) -> bool:
     """Whether there was one with money on it."""
-    game, staked = context.game_at(context.visit.playing), context.cashier.purses.staked
+    game, staked = context.game_at(context.visit.playing), context.cashier.purse.staked
     if game and context.visit.playing in game.phases:
         game.finish(context.for_game(game))
-        assert not context.cashier.purses.staked, f"{game.id} did not settle its round"
+        assert not context.cashier.purse.staked, f"{game.id} did not settle its round"
     return staked > 0
 
 
 def _needs_attendant(context: Context) -> bool:
-    """A large cash prize does, and so does a jackpot that the hopper is known not to hold."""
-    money, meters, coins = context.config.money, context.saved.meters, context.cashier.coins_due
-    hopper_short = meters.total(Count.COINS_REFILLED) > 0 and coins > meters.hopper_level - context.payouts.owed
-    return (money.cash and coins > money.handpay_above) or (hopper_short and context.cashier.purses.uncapped > 0)
+    """Whether it is a cash prize too large for the hopper to pay."""
+    money = context.config.money
+    return money.cash and context.cashier.coins_due > money.handpay_above

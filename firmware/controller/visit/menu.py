@@ -22,9 +22,9 @@ from firmware.controller.states import (
 from firmware.controller.visit import farewell, pages
 from firmware.controller.visit.games import start_round
 from firmware.controller.visit.leave import leave_row
-from firmware.controller.visit.refusals import refuse_if_broke, refuse_play, refuse_transfer
+from firmware.controller.visit.modes import begin_free_play
+from firmware.controller.visit.refusals import refuse_check, refuse_if_broke, refuse_play, refuse_transfer
 from firmware.controller.visit.shortcuts import affordable_game
-from firmware.money.ledger import Movement
 from firmware.text import dollars
 
 SLIDE_SECONDS = 8.0
@@ -33,13 +33,6 @@ GOODBYE_SECONDS, CLAIM_SECONDS = 15.0, 60.0
 
 def _has_bankk(context: Context) -> bool:
     return context.config.money.has_bankk
-
-
-def _check(context: Context) -> None:
-    if not context.visit.checked:
-        low, high = context.config.money.bankk
-        context.ledger.move(Movement.GIFT, 100 * context.chance.between("bankk", low // 100, high // 100))
-        context.visit.checked = True
 
 
 def _ask_transfer(context: Context) -> None:
@@ -71,8 +64,12 @@ def _has_screen(context: Context) -> bool:
 
 
 def _four_options(context: Context) -> tuple[str, ...]:
-    crowded = context.config.panel.buttons == 4 and _has_bankk(context)
-    return ("check transfer play leave",) if crowded else ()
+    if context.config.panel.buttons > 4 or not _has_bankk(context):
+        return ()
+    if context.cashier.has_credit and _has_screen(context):
+        # Check is dark, so it cannot lead to the rest.
+        return "games other play leave", f"check transfer {'offer' if affordable_game(context) else 'help'} other"
+    return ("check transfer play leave",)
 
 
 def _balance_layout(context: Context) -> tuple[str, ...]:
@@ -92,8 +89,8 @@ def visit_table(games: Iterable[Game[Any]]) -> TransitionTable[Context]:
             GAMES: pages.games, RESULT: pages.result, PAYING: farewell.page, GOODBYE: farewell.page,
         },
         (
-            Transition(WITH_MAIN_MENU, "check", button=1, label="Check Bankk® balance", action=_check,
-                       targets=(BALANCE,), offered=_has_bankk, refusal=refuse_if_broke),
+            Transition(WITH_MAIN_MENU, "check", button=1, label="Check Bankk® balance", action=begin_free_play,
+                       targets=(BALANCE,), offered=_has_bankk, refusal=refuse_check),
             Transition(WITH_MAIN_MENU, "transfer", button=2, label="Transfer funds to game", action=_ask_transfer,
                        targets=(BALANCE,), offered=_has_bankk, refusal=refuse_transfer),
             Transition(WITH_MAIN_MENU, "play", button=3, lever=True, label="Play",

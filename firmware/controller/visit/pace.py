@@ -30,7 +30,7 @@ class Pacer:
             self._minute_began += 60 * minutes
 
     def before_row(self) -> None:
-        if not self._context.cashier.purses.staked:
+        if not self._context.cashier.purse.staked:
             self._round_began = self._context.now
 
     def after_row(self) -> None:

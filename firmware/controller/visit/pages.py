@@ -1,37 +1,55 @@
 """What the visit's screens say."""
 
+from collections.abc import Iterator
+
 from firmware.controller.context import Context
 from firmware.controller.scenes import Marquee
 from firmware.controller.setting_words import changed_rows, label
 from firmware.controller.states import BALANCE
 from firmware.controller.view import Page, Table
 from firmware.controller.visit import boards, shortcuts
-from firmware.controller.visit.refusals import how_to_add_money
-from firmware.text import dollars, plural, short_dollars
-from hal.interfaces import Ability
+from firmware.controller.visit.refusals import how_to_add_money, least_stake, refuse_game, takes_coins
+from firmware.money.records import Mode
+from firmware.words import phrase
 
 
-def _other_games(context: Context) -> str:
-    config = context.config
+def _how_to_play(context: Context) -> str:
+    config, words = context.config, context.words
+    game = words.say(context.game.title)
     if not config.screen.enabled:
-        return ""
-    twice = config.panel.buttons == 4 and config.money.has_bankk and context.state.visit != BALANCE
-    return f", or press {5 if config.panel.buttons > 4 else 1}{' twice' * twice} for other games"
+        sentence = phrase("Pull the lever to play {game}.") if config.panel.lever else phrase("Press 3 to play {game}.")
+        return words.say(sentence, game=game)
+    is_behind_check = config.panel.buttons == 4 and config.money.has_bankk and not context.cashier.has_credit
+    if is_behind_check and context.state.visit != BALANCE:
+        with_lever = phrase("Pull the lever to play {game}, or press {button} twice for other games.")
+        without = phrase("Press 3 to play {game}, or press {button} twice for other games.")
+    else:
+        with_lever = phrase("Pull the lever to play {game}, or press {button} for other games.")
+        without = phrase("Press 3 to play {game}, or press {button} for other games.")
+    return words.say(with_lever if config.panel.lever else without, game=game, button=5 if config.panel.buttons > 4 else 1)
 
 
 def _next_step(context: Context) -> str:
-    game, panel = context.game, context.config.panel
+    game, words, has_credit = context.game, context.words, context.cashier.has_credit
     cost = game.cost(context.for_game(game))
-    if not context.for_game(game).may_stake(min(cost, context.balance)):
-        return f"{game.title} has no prizes to give just now.{' Try another game.' * context.config.screen.enabled}"
+    if has_credit and (refusal := game.refusal(context.for_game(game), cost)):
+        return refusal
     if context.balance >= cost:
-        return f"{'Pull the lever' if panel.lever else 'Press 3'} to play {game.title}{_other_games(context)}."
-    short = cost - context.balance
-    if not context.cashier.purses.own or Ability.TAKES_COINS not in context.config.abilities:
+        return _how_to_play(context)
+    if not (has_credit and takes_coins(context)):
         return how_to_add_money(context)
-    more = f"Insert {plural(-(-short // context.config.money.coin_value), 'more coin')} for {game.title}"
+    coins, title = -((context.balance - cost) // context.config.money.coin_value), words.say(game.title)
     other = shortcuts.affordable_game(context)
-    return f"{more}, or play {other.title} for {short_dollars(other.smallest_stake or 0)}." if other else f"{more}."
+    if not other:
+        return words.plural("Insert {n} more coin for {game}.", "Insert {n} more coins for {game}.", coins, game=title)
+    return words.plural(
+        "Insert {n} more coin for {game}, or play {other} for {stake}.",
+        "Insert {n} more coins for {game}, or play {other} for {stake}.",
+        coins,
+        game=title,
+        other=words.say(other.title),
+        stake=words.short_money(least_stake(other, context) or 0),
+    )
 
 
 def attract(context: Context) -> Page:
@@ -52,7 +70,12 @@ def attract(context: Context) -> Page:
 def _happy_hour(context: Context) -> Page:
     changed = changed_rows(context.house_rules.usual, context.house_rules.config)[:4]
     rows = tuple((label(" ".join(key.split(".")[-2:])), then, f"usually {usual}") for key, usual, then in changed)
-    return Page(f"{context.config.happy_hour.name} is on!", (_next_step(context),), Table(rows) if rows else None)
+    words, lines = context.words, [_next_step(context)]
+    games = context.house_rules.games_changed(context.house_rules.usual, context.house_rules.config)
+    if any(wager.outcomes.return_percent >= 100 for _, game in games for wager in game.odds().values()):
+        lines.insert(0, words.say("These prizes are for free play."))
+    title = words.say("{name} is on!", name=context.config.happy_hour.name)
+    return Page(title, tuple(lines), Table(rows) if rows else None)
 
 
 def menu(context: Context) -> Page:
@@ -60,13 +83,21 @@ def menu(context: Context) -> Page:
 
 
 def balance(context: Context) -> Page:
-    rows = (("Bankk® balance", dollars(context.bankk)), ("Game balance", dollars(context.balance)))
-    return Page("Your money", (_next_step(context),), Table(rows))
+    words = context.words
+    rows = (
+        (words.say("Bankk® balance"), words.money(context.bankk)),
+        (words.say("Game balance"), words.money(context.balance)),
+    )
+    return Page(words.say("Your play money"), (_next_step(context),), Table(rows))
 
 
 def games(context: Context) -> Page:
-    rows = {game.id: (game.title, game.summary) for game in context.offered_games[:7]} | {boards.SCORES: boards.LISTING}
-    return Page("Games", table=Table(tuple(rows.values()), options=tuple(rows)))
+    words, rows = context.words, {}
+    for game in context.offered_games[:7]:
+        summary = phrase("Not offered for coins.") if refuse_game(game, context) else game.summary
+        rows[game.id] = words.say(game.title), words.say(summary)
+    rows[boards.SCORES] = boards.LISTING
+    return Page(words.say("Games"), table=Table(tuple(rows.values()), options=tuple(rows)))
 
 
 def result(context: Context) -> Page:
@@ -83,22 +114,40 @@ def help_page(context: Context) -> Page:
 
 
 def _money_help(context: Context) -> Page:
-    money = context.config.money
-    coin = short_dollars(money.coin_value)
-    lines = [f"A coin adds {coin} to your game balance."] if Ability.TAKES_COINS in context.config.abilities else []
-    if money.has_bankk:
-        low, high = map(short_dollars, money.bankk)
-        lines += [
-            f"The Bankk® gives you {low} to {high} of play money.",
-            "Check it (1), transfer some to the game (2), then play (3).",
-            "Your coins are yours. Bankk® money pays only what it wins.",
-            f"Leave (4) pays a coin for each {coin}, and the transfer goes back.",
-        ]
-    else:
-        lines.append(f"Leave (4) pays a coin for each {coin} of your game balance.")
+    money, words, mode = context.config.money, context.words, context.cashier.purse.mode
+    lines = []
+    if money.has_bankk and mode is not Mode.COINS:
+        lines += _free_play_help(context)
+    if mode is Mode.FREE:
+        if takes_coins(context):
+            lines.append(words.say("A coin ends free play, and your prize joins it as credit."))
+    elif takes_coins(context) or mode is Mode.COINS or not money.has_bankk:
+        lines += _coin_play_help(context)
     if money.cash:
-        lines.append("Credit never times out. Less than a coin stays on the meter.")
+        lines.append(words.say("Credit never times out. Less than a coin stays on the meter."))
     else:
-        cap = "" if money.prize_cap == "none" else f"One visit wins at most {plural(money.prize_cap, 'coin')}. "
-        lines += [f"{cap}Coins have no cash value.", "If you walk away, the cabinet warns you and then cashes you out."]
-    return Page("How the money works", tuple(lines))
+        lines.append(words.say("Coins have no cash value. If you walk away, you are cashed out."))
+    return Page(words.say("How the money works"), tuple(lines))
+
+
+def _free_play_help(context: Context) -> Iterator[str]:
+    money, words, limit = context.config.money, context.words, context.cashier.prize_terms.limit
+    low, high = map(words.short_money, money.bankk)
+    coin = words.short_money(money.coin_value)
+    yield words.say("Free play: the Bankk® gives you {low} to {high} of play money.", low=low, high=high)
+    yield words.say("Check it (1), transfer some to the game (2), then play (3).")
+    if limit == 0:
+        yield words.say("The house has no prizes to give just now, so free play is for fun.")
+    elif limit is None:
+        yield words.say("Leave (4) pays a coin for each {coin} that you win.", coin=coin)
+    else:
+        yield words.say("Leave (4) pays a coin for each {coin} won, up to {coins}.", coin=coin, coins=words.coins(limit))
+
+
+def _coin_play_help(context: Context) -> Iterator[str]:
+    money, words = context.config.money, context.words
+    yield words.say("Coin play: a coin is {coin} of credit, and Leave (4) pays it all.", coin=words.short_money(money.coin_value))
+    if money.top_prize != "none":
+        yield words.say("No stake is offered that could win more than {coins}.", coins=words.coins(money.top_prize))
+    if money.has_bankk and context.cashier.purse.mode is Mode.COINS:
+        yield words.say("Once your credit is spent, Check (1) begins free play.")

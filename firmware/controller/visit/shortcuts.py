@@ -8,22 +8,24 @@ from firmware.controller.context import Context
 from firmware.controller.game import Game, Shortcut
 from firmware.controller.machine import ANY_FREE, Transition, TransitionTable
 from firmware.controller.states import ATTRACT, BALANCE, GAMES, HELP, MENU, RESULT
-from firmware.text import short_dollars
+from firmware.controller.visit.refusals import least_stake
 
 
 def affordable_game(context: Context) -> Game[Any] | None:
     """For a visitor whose coins will not stretch to the chosen game, one that takes them."""
     balance = context.balance
-    if not context.config.screen.enabled or not context.cashier.purses.own:
+    if not context.config.screen.enabled or not context.cashier.has_credit:
         return None
-    if balance >= (context.game.smallest_stake or 0):
-        return None
-    return next((game for game in context.offered_games if 0 < (game.smallest_stake or 0) <= balance), None)
+
+    def is_affordable(game: Game[Any]) -> bool:
+        return 0 < (least_stake(game, context) or 0) <= balance
+
+    return None if is_affordable(context.game) else next(filter(is_affordable, context.offered_games), None)
 
 
 def _offer_label(context: Context) -> str:
-    game = affordable_game(context)
-    return f"{game.title}: {short_dollars(game.smallest_stake or 0)}" if game else ""
+    game, words = affordable_game(context), context.words
+    return f"{words.say(game.title)}: {words.short_money(least_stake(game, context) or 0)}" if game else ""
 
 
 def _take_offer(context: Context) -> str:

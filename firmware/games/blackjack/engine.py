@@ -125,14 +125,9 @@ class Round(Struct):
             hand.stood, hand.surrendered = True, move is Move.SURRENDER
         self._find_next_decision(draw)
 
-    @property
-    def insurance_returns(self) -> int:
-        """How many times over insurance comes back."""
-        return 3 if is_natural(self.dealer) else 0
-
     def net(self, seat: Seat) -> int:
         """What the seat won or lost, in cents, once the round is over."""
-        insurance = (self.insurance_returns - 1) * seat.insurance
+        insurance = 2 * seat.insurance if is_natural(self.dealer) else -seat.insurance
         return insurance + sum(self.hand_net(seat, hand) for hand in seat.hands)
 
     def hand_net(self, seat: Seat, hand: Hand) -> int:
@@ -220,6 +215,23 @@ def allowed_moves(rules: Rules, hand: Hand, hands_held: int) -> tuple[Move, ...]
 def is_charlie(rules: Rules, hand: Hand) -> bool:
     """Whether the hand has won by holding so many cards without busting."""
     return 0 < rules.charlie <= len(hand.cards) and total(hand.cards) <= 21
+
+
+def telling_results(rules: Rules) -> set[Fraction]:
+    """A round's best result and its smallest parts, in opening bets. Every result is a sum of such parts."""
+    parts = {Fraction(-1), rules.blackjack_odds}
+    if rules.offers_insurance or rules.offers_surrender or rules.bonus_21:
+        parts.add(Fraction(1, 2))
+    best_hand = 3 if rules.bonus_21 else 2
+    best_split_hand = best_hand if rules.bonus_21 or rules.double_after_split else 1
+    # Insurance pays only against a dealer's blackjack, which a few tables let a player's blackjack beat.
+    beats_blackjack = rules.offers_insurance and (rules.player_21_wins or rules.dealer_wins_ties)
+    insurance = 1 if beats_blackjack else 0
+    best_hands = max(best_hand, rules.split_to_hands * best_split_hand)
+    # With no hole card, the 21s of a split can also stand against a blackjack that the dealer draws.
+    if rules.player_21_wins and not rules.dealer_peeks:
+        best_hands += insurance
+    return parts | {Fraction(best_hands), rules.blackjack_odds + insurance}
 
 
 def dealer_hits(rules: Rules, cards: list[Card]) -> bool:

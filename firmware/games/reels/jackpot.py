@@ -11,15 +11,16 @@ from firmware.games.reels.machine import Jackpot
 PARTS = 1_000_000  # of a cent
 
 
-def amount(jackpot: Jackpot, fund: int, coin: int) -> int:
-    return min(jackpot.start * coin + fund, jackpot.ceiling * coin)
+def amount(jackpot: Jackpot, fund: int, coin: int, unit: int = 1) -> int:
+    """What it stands at, rounded down to a multiple of `unit`. The odd cents stay in the fund."""
+    return min(jackpot.start * coin + fund - fund % unit, jackpot.ceiling * coin)
 
 
-def from_fund(jackpot: Jackpot, fund: int, coin: int) -> int:
+def from_fund(jackpot: Jackpot, fund: int, coin: int, unit: int = 1) -> int:
     """What a win takes out of the fund. The house adds the start."""
-    return amount(jackpot, fund, coin) - jackpot.start * coin
+    return amount(jackpot, fund, coin, unit) - jackpot.start * coin
 
 
-def share(jackpot: Jackpot, own_stake: int, carried: int) -> tuple[int, int]:
+def share(jackpot: Jackpot, stake: int, carried: int) -> tuple[int, int]:
     """The whole cents that a bet adds to the fund, and the parts of a cent to carry to the next bet."""
-    return divmod(carried + int(own_stake * Fraction(str(jackpot.share_percent)) * PARTS / 100), PARTS)
+    return divmod(carried + int(stake * Fraction(str(jackpot.share_percent)) * PARTS / 100), PARTS)

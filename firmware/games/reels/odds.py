@@ -49,9 +49,15 @@ def mean_jackpot(machine: Machine) -> Fraction:
 
 
 def return_percent(machine: Machine, bet: int) -> Fraction:
-    """In the long run, for own money. The highest bet counts the jackpot's start and its share."""
+    """In the long run, in coin play. The highest bet counts the jackpot's start and its share."""
     jackpot = mean_jackpot(machine)
     return outcomes(machine, bet, jackpot.denominator, jackpot.numerator).return_percent
+
+
+def best_pay(machine: Machine, bet: int) -> int:
+    """The most coins that a bet can bring back in coin play. A jackpot counts at its ceiling."""
+    ceiling = machine.jackpot.ceiling if machine.jackpot else 0
+    return max((ceiling if win.jackpot else win.coins for win in ways(machine, bet)), default=0)
 
 
 def most_returned(machine: Machine, bet: int) -> Fraction:

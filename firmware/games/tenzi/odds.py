@@ -85,15 +85,16 @@ def _tier_chances(size: int, limits: list[int]) -> list[Fraction]:
     ]
 
 
-def winnings(prizes: tuple[Prize, ...], stake: int, throws: int) -> int:
-    """Cents back, the stake included."""
-    return next((prize.pays * stake // 100 for prize in prizes if throws <= prize.most_throws), 0)
+def winnings(prizes: tuple[Prize, ...], stake: int, throws: int, unit: int = 1) -> int:
+    """Cents back, the stake included, rounded down to a multiple of `unit`."""
+    cents = next((prize.pays * stake // 100 for prize in prizes if throws <= prize.most_throws), 0)
+    return cents - cents % unit
 
 
-def outcomes(size: int, prizes: tuple[Prize, ...], stake: int) -> Outcomes:
+def outcomes(size: int, prizes: tuple[Prize, ...], stake: int, unit: int = 1) -> Outcomes:
     chances = {-stake: 1 - chance_within(size, prizes[-1].most_throws)}
     limits = [prize.most_throws for prize in prizes]
     for throws, chance in zip(limits, _tier_chances(size, limits), strict=True):
-        net = winnings(prizes, stake, throws) - stake
+        net = winnings(prizes, stake, throws, unit) - stake
         chances[net] = chances.get(net, Fraction()) + chance
     return Outcomes(stake, chances)

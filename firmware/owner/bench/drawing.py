@@ -75,7 +75,7 @@ def inputs(rig: Rig) -> Figures:
             window.frame(FRAME)
         for _ in range(_PRESSES):
             simulation.rest()
-            if not simulation.context.visit.checked:
+            if simulation.view.balances.bankk is None:
                 fund(simulation)
             window.frame(0)
             # The key goes down anywhere between two looks at the events. Waiting is counted in virtual time.

@@ -4,9 +4,10 @@ from copy import deepcopy
 
 from msgspec import Struct, field
 
+from firmware.controller.flows.coach import coach_summary
 from firmware.games.blackjack.advice import Lab
 from firmware.games.blackjack.engine import Move, Round
-from firmware.text import plural
+from firmware.words import Words
 
 MOST_WAITING = 30
 
@@ -34,11 +35,9 @@ class Scorecard(Struct):
             self.waiting.append(Decision(deepcopy(situation), allowed, made, coached))
         self._judge(lab)
 
-    def summary(self, lab: Lab) -> tuple[str, ...]:
+    def summary(self, lab: Lab, words: Words) -> tuple[str, ...]:
         self._judge(lab)
-        if not self.judged:
-            return ()
-        return (f"Coach: {self.matched} of {plural(self.judged, 'decision')} matched the best move.",)
+        return (coach_summary(self.matched, self.judged, words),) if self.judged else ()
 
     def _judge(self, lab: Lab) -> None:
         waiting, self.waiting = self.waiting, []

@@ -1,37 +1,48 @@
 """Blackjack on the cabinet."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 
+import msgspec
 from msgspec import Struct, field
 
-from firmware.controller.flows.blackjack import words
+from firmware.controller.flows.blackjack import wording
 from firmware.controller.flows.blackjack.coach import Scorecard
 from firmware.controller.flows.blackjack.settings import BlackjackSettings, dealt_variants, lab_of, variant_setting
 from firmware.controller.flows.blackjack.table import Before, lay_out
-from firmware.controller.game import Advisor, Game, GameContext, Setting, Settlement, Shortcut, net_sentence
+from firmware.controller.game import Advisor, Game, GameContext, Setting, Settlement, Shortcut, net_sentence, stake_question
 from firmware.controller.machine import Transition
-from firmware.controller.questions import Number
 from firmware.controller.scores import Board
 from firmware.controller.states import RESULT
 from firmware.controller.view import Page
 from firmware.games.blackjack.advice import Solved, basic_move
 from firmware.games.blackjack.cards import Card, is_natural, parse
-from firmware.games.blackjack.engine import Hand, Move, Phase, Round, Seat, deal
+from firmware.games.blackjack.engine import Hand, Move, Phase, Round, Seat, deal, telling_results
 from firmware.games.blackjack.rules import Rules
 from firmware.games.blackjack.shoe import Shoe
-from firmware.text import dollars, short_dollars
+from firmware.games.coin_rule import Results
+from firmware.money.ledger import RoundRecord
+from firmware.words import Words, phrase
 
 INSURANCE, SURRENDER, PLAYING = "blackjack.insurance", "blackjack.surrender", "blackjack.playing"
-BEST_RUN = Board("blackjack.run", "Best blackjack runs", "Right in a row")
+BEST_RUN = Board("blackjack.run", phrase("Best blackjack runs"), phrase("Right in a row"))
 LEAST_RUN = 2
-BET_STEP = 500
+BET_STEP = 500  # the least that the shortcut raises a bet by
 STATES = {Phase.INSURANCE: INSURANCE, Phase.EARLY_SURRENDER: SURRENDER, Phase.PLAYING: PLAYING, Phase.OVER: RESULT}
 # Button 4 is Leave, here as everywhere.
 BUTTONS = {
     INSURANCE: {Move.INSURE: 1, Move.DECLINE: 2},
     SURRENDER: {Move.DECLINE: 2, Move.SURRENDER: 3},  # a second press of Insure must not give the hand up
     PLAYING: {Move.HIT: 1, Move.STAND: 2, Move.DOUBLE: 3, Move.SPLIT: 5, Move.SURRENDER: 6},
+}
+LABELS = {
+    Move.HIT: phrase("Hit"),
+    Move.STAND: phrase("Stand"),
+    Move.DOUBLE: phrase("Double"),
+    Move.SPLIT: phrase("Split"),
+    Move.SURRENDER: phrase("Surrender"),
+    Move.DECLINE: phrase("Play on"),
 }
 
 
@@ -53,15 +64,20 @@ def _best_return(solved: Solved | None) -> float | None:
     return percent if percent >= 100 else percent + solved.error_percent
 
 
+def _results(rules: Rules, bet: int) -> Results:
+    return [bets * bet for bets in telling_results(rules)]
+
+
 class Blackjack(Game[BlackjackMemory]):
     """Blackjack for one player, with a coach."""
 
     id = "blackjack"
-    title = "Blackjack"
-    summary = "Beat the dealer to 21, with a coach."
+    title = phrase("Blackjack")
+    summary = phrase("Beat the dealer to 21, with a coach.")
     memory_type = BlackjackMemory
     section = BlackjackSettings
     phases = (INSURANCE, SURRENDER, PLAYING)
+    has_other_tables = True
 
     _before: Before | None = None
     _coach_asked = False
@@ -78,6 +94,18 @@ class Blackjack(Game[BlackjackMemory]):
     def _variants(self) -> dict[str, Rules]:
         return dealt_variants(self.config)
 
+    @cached_property
+    def _coin_variants(self) -> dict[str, Rules]:
+        return dealt_variants(self.config, coin_play=True)
+
+    @cached_property
+    def _coin_bets(self) -> dict[str, range]:
+        return {name: self.coin_rule.stakes(self._bets, partial(_results, rules)) for name, rules in self._variants.items()}
+
+    @property
+    def _bets(self) -> range:
+        return range(self._settings.min_bet, self._settings.max_bet + 1, 100)
+
     def best_returns(self, advisor: Advisor) -> Mapping[str, float | None]:
         return {
             f"{self.id} variant {name}": _best_return(lab_of(advisor).solved(rules))
@@ -85,26 +113,46 @@ class Blackjack(Game[BlackjackMemory]):
         }
 
     def returns_under_100(self, context: GameContext) -> bool:
-        rules = self._variants.get(str(self.chosen(context, "variant")))
-        percent = _best_return(lab_of(context.advisor).solved(rules)) if rules else None
+        percent = _best_return(lab_of(context.advisor).solved(self._rules(context)))
         return percent is not None and percent < 100
 
+    def results(self, context: GameContext, stake: int) -> Results:
+        return _results(self._rules(context), stake)
+
+    def stakes(self, context: GameContext) -> range:
+        """Those of the chosen table. Whether it returns under 100% is left to `refusal`, which has to ask the lab."""
+        return self._coin_bets.get(self._variant(context), range(0)) if context.coin_play else self._bets
+
+    def refusal(self, context: GameContext, stake: int) -> str:
+        words, lab = self.words, lab_of(context.advisor)
+        if not context.coin_play:
+            return ""
+        if lab.solved(self._rules(context)) is None and lab.busy:
+            return words.say("The odds of this table are still being worked out. Try again in a moment.")
+        if not self.returns_under_100(context):
+            return words.say("This table is not offered for coins.")
+        return super().refusal(context, stake)
+
     def settings(self, context: GameContext) -> tuple[Setting, ...]:
-        limits = self._settings
-        bet = Number("Your bet", limits.min_bet, limits.max_bet, (BET_STEP, 100), money=True, hint=self._limits)
-        return variant_setting(self.config, context.advisor), Setting("bet", "Bet", bet, limits.min_bet)
+        words, bets = self.words, self.stakes(context) or self._bets
+        bet = Setting("bet", words.say("Bet"), stake_question(words.say("Your bet"), bets, words), bets[0])
+        return variant_setting(self.config, self._tables(context), context.advisor, words), bet
 
     def cost(self, context: GameContext) -> int:
         return int(self.chosen(context, "bet"))
 
     def play_label(self, context: GameContext) -> str:
-        return f"Deal: {short_dollars(self.cost(context))}"
+        return self.words.say("Deal: {cost}", cost=self.words.short_money(self.cost(context)))
 
     def next_stake(self, context: GameContext) -> Shortcut | None:
         """One step up, as far as the table and the balance allow, and from there back to the least."""
-        bet, most = self.cost(context), min(self._settings.max_bet, context.balance // 100 * 100)
-        wanted = min(bet + BET_STEP, most) if bet < most else self.smallest_stake
-        return Shortcut(f"Bet {short_dollars(wanted)}", "bet", wanted) if wanted != bet else None
+        bet, bets = self.cost(context), self.stakes(context)
+        if not bets:
+            return None
+        higher = bets[bisect_right(bets, bet) : bisect_right(bets, context.balance)]
+        wanted = next((each for each in higher if each >= bet + BET_STEP), higher[-1]) if higher else bets[0]
+        label = self.words.say("Bet {amount}", amount=self.words.short_money(wanted))
+        return Shortcut(label, "bet", wanted) if wanted != bet else None
 
     def boards(self) -> tuple[Board, ...]:
         return (BEST_RUN,)
@@ -117,22 +165,22 @@ class Blackjack(Game[BlackjackMemory]):
                 button=button,
                 label=partial(self._label, move),
                 action=partial(self._decide, move),
-                targets=(*[SURRENDER] * (state == INSURANCE), PLAYING, RESULT),
+                targets=(SURRENDER, PLAYING, RESULT) if state == INSURANCE else (PLAYING, RESULT),
                 offered=partial(self._is_legal, move),
                 refusal=partial(self._refuse_unaffordable, move),
             )
             for state, buttons in BUTTONS.items()
             for move, button in buttons.items()
         )
-        return *moves, Transition(self.phases, "coach", lever=True, label="Ask the coach", action=self._ask_coach)
+        coach = Transition(self.phases, "coach", lever=True, label=phrase("Ask the coach"), action=self._ask_coach)
+        return *moves, coach
 
     def draws(self) -> Mapping[str, Callable[[str], object]]:
         return {"cards": parse}
 
     def start(self, context: GameContext) -> str:
         memory, bet = self.memory(context), self.cost(context)
-        memory.variant = str(self.chosen(context, "variant"))
-        rules = self._variants[memory.variant]
+        memory.variant, rules = self._variant(context), self._rules(context)
         if memory.shoe is None or memory.shoe.rules != rules:
             memory.shoe = Shoe(rules)
         context.stake(bet)
@@ -150,44 +198,67 @@ class Blackjack(Game[BlackjackMemory]):
     def farewell(self, context: GameContext) -> tuple[str, ...]:
         memory = self.memory(context)
         scorecard, memory.scorecard = memory.scorecard, Scorecard()
-        return scorecard.summary(lab_of(context.advisor))
+        return scorecard.summary(lab_of(context.advisor), self.words)
 
     def page(self, context: GameContext) -> Page:
-        memory, played = self.memory(context), self._round(context)
-        seat = played.seats[0]
-        if played.phase is Phase.OVER:
-            insurance = (
-                f" The insurance {'pays' if is_natural(played.dealer) else 'is lost'}." if seat.insurance else ""
-            )
-            net = played.net(seat)
-            line = (net_sentence(net) if net or not insurance else "You break even.") + insurance
-        elif self._coach_asked:
-            line = self._advice(context)
-        elif played.phase is Phase.INSURANCE:
-            line = "Insurance? It pays 2:1 if the dealer has blackjack."
-        elif played.phase is Phase.EARLY_SURRENDER:
-            line = "Surrender for half your bet, before the dealer checks for blackjack?"
-        else:
-            line = "Fresh shoe. Your move." if memory.just_shuffled else "Your move."
-        scene, _ = lay_out(played, self._before if context.animating else None)
-        return Page(f"{self.title}: {memory.variant}", (line,), scene=scene)
+        scene, _ = lay_out(self._round(context), self._before if context.animating else None, self.words)
+        return Page(f"{self.words.say(self.title)}: {self.memory(context).variant}", (self._line(context),), scene=scene)
 
     def rules_page(self, context: GameContext) -> Page:
-        name = str(self.chosen(context, "variant"))
-        rules = self._variants[name]
-        lines = f"Get nearer 21 than the dealer. {self._limits}", words.house_edge(rules, lab_of(context.advisor))
-        return Page(f"{self.title}: {name}", lines, words.describe(rules))
+        words, rules, bets = self.words, self._rules(context), self.stakes(context)
+        edge = wording.house_edge(rules, lab_of(context.advisor), words)
+        terms = self.refusal(context, self.cost(context)) or stake_question("", bets, words).hint
+        lines = f"{words.say('Get nearer 21 than the dealer.')} {terms}", edge
+        return Page(f"{words.say(self.title)}: {self._variant(context)}", lines, wording.describe(rules, words))
 
     def attract_pages(self, context: GameContext) -> tuple[Page, ...]:
+        words, bets = self.words, self.stakes(context)
+        if not bets:
+            return ()
         hand, dealer = [*parse("As"), *parse("Kh")], [*parse("9d"), *parse("Qc")]
-        rules = self._variants[str(self.chosen(context, "variant"))]
-        scene, _ = lay_out(Round(rules, [Seat(self.smallest_stake, [Hand(hand)])], dealer, Phase.OVER), None)
-        return (Page(self.title, ("Under Games. The coach is free.",), scene=scene),)
+        scene, _ = lay_out(Round(self._rules(context), [Seat(bets[0], [Hand(hand)])], dealer, Phase.OVER), None, words)
+        return (Page(words.say(self.title), (words.say("Under Games. The coach is free."),), scene=scene),)
 
-    @property
-    def _limits(self) -> str:
-        limits = self._settings
-        return f"Bets are {short_dollars(limits.min_bet)} to {short_dollars(limits.max_bet)}."
+    @classmethod
+    def recall(cls, played: RoundRecord, words: Words) -> tuple[str, ...]:
+        return tuple(wording.recall(msgspec.convert(played.facts, wording.RoundResult), words))
+
+    def _line(self, context: GameContext) -> str:
+        """What the page says of the round."""
+        words, played = self.words, self._round(context)
+        if played.phase is Phase.OVER:
+            return self._result_line(played)
+        if self._coach_asked:
+            return self._advice(context)
+        if played.phase is Phase.INSURANCE:
+            return words.say("Insurance? It pays 2:1 if the dealer has blackjack.")
+        if played.phase is Phase.EARLY_SURRENDER:
+            return words.say("Surrender for half your bet, before the dealer checks for blackjack?")
+        return words.say("Fresh shoe. Your move.") if self.memory(context).just_shuffled else words.say("Your move.")
+
+    def _result_line(self, played: Round) -> str:
+        words, seat = self.words, played.seats[0]
+        net = played.net(seat)
+        sentences = [self._call(played), net_sentence(net, words) if net or not seat.insurance else words.say("You break even.")]
+        if seat.insurance and is_natural(played.dealer):
+            sentences.append(words.say("The insurance pays."))
+        elif seat.insurance:
+            sentences.append(words.say("The insurance is lost."))
+        return " ".join(filter(None, sentences))
+
+    def _call(self, played: Round) -> str:
+        return self.words.say("Blackjack!") if played.seats[0].hands[0].is_blackjack else ""
+
+    def _tables(self, context: GameContext) -> dict[str, Rules]:
+        return self._coin_variants if context.coin_play else self._variants
+
+    def _variant(self, context: GameContext) -> str:
+        """The chosen table's name. It is read without `chosen`, since the bet's question depends on it."""
+        names = context.answers.get("variant"), self._settings.variant, *self._variants
+        return next((str(name) for name in names if name in self._variants), self._settings.variant)
+
+    def _rules(self, context: GameContext) -> Rules:
+        return self._tables(context)[self._variant(context)]
 
     def _round(self, context: GameContext) -> Round:
         played = self.memory(context).round
@@ -210,30 +281,30 @@ class Blackjack(Game[BlackjackMemory]):
     def _refuse_unaffordable(self, move: Move, context: GameContext) -> str:
         if move in self._affordable(context):
             return ""
-        cost = self._round(context).cost(move)
-        if cost <= context.balance:
-            return "The house has no more prizes for that just now, so it will not risk your coins. Choose a lit move."
-        return f"That needs {dollars(cost)} more, and you have {dollars(context.balance)}. Choose a lit move."
+        words, cost = self.words, self._round(context).cost(move)
+        amounts = {"cost": words.money(cost), "balance": words.money(context.balance)}
+        return words.say("That needs {cost} more, and you have {balance}. Choose a lit move.", **amounts)
 
     def _label(self, move: Move, context: GameContext) -> str:
-        played = self._round(context)
+        words, played = self.words, self._round(context)
         if move is Move.INSURE:
-            return f"Insure for {short_dollars(played.cost(move))}"
+            return words.say("Insure for {cost}", cost=words.short_money(played.cost(move)))
         if move is Move.SURRENDER and played.hand.doubled:
-            return "Give up the hand"
-        if move is Move.DECLINE:
-            return "No insurance" if played.phase is Phase.INSURANCE else "Play on"
-        return move.capitalize()
+            return words.say("Give up the hand")
+        if move is Move.DECLINE and played.phase is Phase.INSURANCE:
+            return words.say("No insurance")
+        return words.say(LABELS[move])
 
     def _ask_coach(self, _context: GameContext) -> None:
         self._coach_asked = True
 
     def _advice(self, context: GameContext) -> str:
-        played = self._round(context)
-        solved = lab_of(context.advisor).solved(played.rules)
+        words, played, lab = self.words, self._round(context), lab_of(context.advisor)
+        solved = lab.solved(played.rules)
         if solved is None:
-            return "The coach is still thinking." if lab_of(context.advisor).busy else "The coach is away. Your move."
-        return f"The coach says: {self._label(solved.best_move(played, self._affordable(context)), context)}."
+            return words.say("The coach is still thinking.") if lab.busy else words.say("The coach is away. Your move.")
+        best = solved.best_move(played, self._affordable(context))
+        return words.say("The coach says: {move}.", move=self._label(best, context))
 
     def _decide(self, move: Move, context: GameContext) -> str:
         scorecard, lab = self.memory(context).scorecard, lab_of(context.advisor)
@@ -245,7 +316,7 @@ class Blackjack(Game[BlackjackMemory]):
     def _play(self, move: Move, context: GameContext) -> str:
         played = self._round(context)
         before = Before.move(played, move)
-        context.stake(played.cost(move), side_bet=move is Move.INSURE)
+        context.stake(played.cost(move))
         played.play(move, partial(self._draw, context))
         self.memory(context).just_shuffled = False
         return self._show_cards(context, before)
@@ -253,7 +324,7 @@ class Blackjack(Game[BlackjackMemory]):
     def _show_cards(self, context: GameContext, before: Before) -> str:
         played = self._round(context)
         self._before, self._coach_asked = before, False
-        if seconds := lay_out(played, before)[1]:
+        if seconds := lay_out(played, before, self.words)[1]:
             context.animate(seconds)
         if played.phase is Phase.OVER:
             seat, solved = played.seats[0], lab_of(context.advisor).solved(played.rules)
@@ -261,10 +332,10 @@ class Blackjack(Game[BlackjackMemory]):
             result = Settlement(
                 seat.bet,
                 played.net(seat),
-                words.recall(played),
-                self.memory(context).variant,
+                variant=self.memory(context).variant,
                 expected_net=expected,
-                side_returns=played.insurance_returns,
+                figures=msgspec.to_builtins(wording.RoundResult.of(played)),
+                call=self._call(played),
             )
             context.settle(self.id, result)
         return STATES[played.phase]

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from firmware.config.checks import check_order
 from firmware.config.schema import Config, GameSettings, WholeStake
 from firmware.config.values import SettingError
-from firmware.controller.flows.blackjack import words
+from firmware.controller.flows.blackjack import wording
 from firmware.controller.game import Advisor, Setting
 from firmware.controller.questions import Choice
 from firmware.games.blackjack.advice import Lab
 from firmware.games.blackjack.rules import Rules
 from firmware.text import quoted, suggestion
+from firmware.words import Words
 
 MAX_VARIANTS = 20
 
@@ -51,10 +52,10 @@ class BlackjackSettings(GameSettings, frozen=True):
             raise SettingError("blackjack.enabled", "every variant is switched off. Enable one, or set this to false.")
 
 
-def dealt_variants(config: Config) -> dict[str, Rules]:
-    """The enabled variants as the cabinet deals them: for cash, a count must be worth nothing."""
+def dealt_variants(config: Config, coin_play: bool = False) -> dict[str, Rules]:
+    """The enabled variants as the cabinet deals them. Coin play shuffles every round, so a count is worth nothing."""
     return {
-        name: replace(rules, cut_card=0) if config.money.cash else rules
+        name: replace(rules, cut_card=0) if coin_play or config.money.cash else rules
         for name, rules in BlackjackSettings.of(config).variants.items()
         if rules.enabled
     }
@@ -64,12 +65,14 @@ def lab_of(advisor: Advisor) -> Lab:
     return cast(Lab, advisor)
 
 
-def variant_setting(config: Config, advisor: Advisor) -> Setting:
-    variants, preferred = dealt_variants(config), BlackjackSettings.of(config).variant
-
-    def describe(name: str) -> tuple[str, ...]:
-        return (words.house_edge(variants[name], lab_of(advisor)),)
-
+def variant_setting(config: Config, variants: Mapping[str, Rules], advisor: Advisor, words: Words) -> Setting:
+    """Asks which of the `variants` to play, and shows the rules and the edge of each."""
+    preferred = BlackjackSettings.of(config).variant
+    choice = Choice(
+        words.say("Table"),
+        tuple(variants),
+        lambda name: (wording.house_edge(variants[name], lab_of(advisor), words),),
+        lambda name: wording.describe(variants[name], words),
+    )
     default = preferred if preferred in variants else next(iter(variants), preferred)
-    choice = Choice("Table", tuple(variants), describe, lambda name: words.describe(variants[name]))
-    return Setting("variant", "Table", choice, default)
+    return Setting("variant", words.say("Table"), choice, default)

@@ -8,9 +8,9 @@ from firmware.controller.questions import Choice
 from firmware.controller.scenes import Scene
 from firmware.controller.view import Page
 from firmware.games.blackjack.advice import Tally
-from firmware.text import plural
+from firmware.words import Words, phrase
 
-SEATS = {"first": ("Seat 1", "basic"), "second": ("Seat 2", "dealer")}
+SEATS = {"first": "basic", "second": "dealer"}  # each with its strategy by default
 
 
 class Tallies(Scene, frozen=True):
@@ -18,10 +18,16 @@ class Tallies(Scene, frozen=True):
 
     tallies: tuple[Tally, ...]
 
-    def words(self) -> tuple[str, ...]:
+    def describe(self, words: Words) -> tuple[str, ...]:
         return tuple(
-            f"{each.strategy}: wins {each.win_percent:.1f}%, loses {each.loss_percent:.1f}%, pushes "
-            f"{each.push_percent:.1f}%, house edge {each.house_edge_percent:.2f}%"
+            words.say(
+                "{strategy}: wins {wins}, loses {losses}, pushes {pushes}, house edge {edge}",
+                strategy=each.strategy,
+                wins=words.percent(each.win_percent, 1),
+                losses=words.percent(each.loss_percent, 1),
+                pushes=words.percent(each.push_percent, 1),
+                edge=words.percent(each.house_edge_percent),
+            )
             for each in self.tallies
         )
 
@@ -30,8 +36,8 @@ class StrategyLab(Game[Struct]):
     """A free show, in which the lab plays two strategies against the dealer."""
 
     id = "lab"
-    title = "Strategy lab"
-    summary = "Strategies compete. Free."
+    title = phrase("Strategy lab")
+    summary = phrase("Strategies compete. Free.")
     memory_type = Struct
     section = BlackjackSettings
     takes_over_play = False
@@ -43,11 +49,12 @@ class StrategyLab(Game[Struct]):
         return None
 
     def settings(self, context: GameContext) -> tuple[Setting, ...]:
-        seats = (
-            Setting(seat, label, Choice(f"{label}'s strategy", lab_of(context.advisor).strategies), default)
-            for seat, (label, default) in SEATS.items()
-        )
-        return variant_setting(self.config, context.advisor), *seats
+        words = self.words
+        settings = [variant_setting(self.config, dealt_variants(self.config), context.advisor, words)]
+        for number, (seat, default) in enumerate(SEATS.items(), 1):
+            choice = Choice(words.say("Seat {number}'s strategy", number=number), lab_of(context.advisor).strategies)
+            settings.append(Setting(seat, words.say("Seat {number}", number=number), choice, default))
+        return tuple(settings)
 
     def cost(self, context: GameContext) -> int:
         return 0
@@ -69,22 +76,24 @@ class StrategyLab(Game[Struct]):
         return self.page(context) if self._variant_on_trial else self.rules_page(context)
 
     def page(self, context: GameContext) -> Page:
-        trial, title = lab_of(context.advisor).trial(), f"{self.title}: {self._variant_on_trial}"
+        words, trial = self.words, lab_of(context.advisor).trial()
+        title = f"{words.say(self.title)}: {self._variant_on_trial}"
         if trial.error:
-            return Page(title, ("The lab could not finish. Play to try again.",))
+            return Page(title, (words.say("The lab could not finish. Play to try again."),))
         if not trial.tallies:
-            return Page(title, ("Shuffling up. The first trial takes a while to start.",))
-        rounds = plural(trial.tallies[0].rounds, "round")
-        return Page(
-            title,
-            (f"{rounds}{' and counting' if trial.running else ' played'}.",),
-            scene=Tallies(trial.tallies),
-        )
+            return Page(title, (words.say("Shuffling up. The first trial takes a while to start."),))
+        rounds = trial.tallies[0].rounds
+        if trial.running:
+            line = words.plural("{n} round and counting.", "{n} rounds and counting.", rounds)
+        else:
+            line = words.plural("{n} round played.", "{n} rounds played.", rounds)
+        return Page(title, (line,), scene=Tallies(trial.tallies))
 
     def rules_page(self, context: GameContext) -> Page:
+        words = self.words
         lines = (
-            "Pick a blackjack table and a strategy for each seat.",
-            "Play, and watch the percentages settle.",
-            "The lower the house edge, the better the strategy.",
+            words.say("Pick a blackjack table and a strategy for each seat."),
+            words.say("Play, and watch the percentages settle."),
+            words.say("The lower the house edge, the better the strategy."),
         )
-        return Page(self.title, lines)
+        return Page(words.say(self.title), lines)

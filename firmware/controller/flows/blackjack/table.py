@@ -5,12 +5,12 @@ from itertools import count
 
 from msgspec import Struct
 
-from firmware.controller.flows.blackjack.words import note, outcome, points, verdict
+from firmware.controller.flows.blackjack.wording import HandResult, note, outcome, points, verdict
 from firmware.controller.scenes import Scene
 from firmware.games.blackjack import cards
 from firmware.games.blackjack.cards import is_natural
-from firmware.games.blackjack.engine import Move, Phase, Round, is_charlie
-from firmware.text import short_dollars
+from firmware.games.blackjack.engine import Move, Phase, Round
+from firmware.words import Words
 
 CARD_SECONDS = 0.35
 LAST_CARD_SECONDS = 0.15
@@ -37,7 +37,8 @@ class LaidHand(Struct, frozen=True):
     def total(self) -> int:
         return cards.total(laid.card for laid in self.cards if laid.card is not None)
 
-    def words(self) -> str:
+    @property
+    def text(self) -> str:
         faces = " ".join("??" if laid.card is None else cards.name(laid.card) for laid in self.cards)
         return f"{faces}  ({self.caption})" if self.caption else faces
 
@@ -48,14 +49,17 @@ class CardTable(Scene, frozen=True):
     dealer: LaidHand
     hands: tuple[LaidHand, ...]
 
-    def words(self) -> tuple[str, ...]:
-        several = len(self.hands) > 1
-        yours = (
-            f"{f'Hand {number}' if several else 'You'}: {hand.words()}  bet {short_dollars(hand.bet)}"
-            + ("  <- to play" if several and hand.active else "")
-            for number, hand in enumerate(self.hands, 1)
-        )
-        return f"Dealer: {self.dealer.words()}", *yours
+    def describe(self, words: Words) -> tuple[str, ...]:
+        lines = [words.say("Dealer: {cards}", cards=self.dealer.text)]
+        for number, hand in enumerate(self.hands, 1):
+            facts = {"number": number, "cards": hand.text, "bet": words.short_money(hand.bet)}
+            if len(self.hands) == 1:
+                lines.append(words.say("You: {cards}  bet {bet}", **facts))
+            elif hand.active:
+                lines.append(words.say("Hand {number}: {cards}  bet {bet}  <- to play", **facts))
+            else:
+                lines.append(words.say("Hand {number}: {cards}  bet {bet}", **facts))
+        return tuple(lines)
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,7 @@ class Before:
         return cls(tuple(hands), len(played.dealer))
 
 
-def lay_out(played: Round, before: Before | None) -> tuple[CardTable, float]:
+def lay_out(played: Round, before: Before | None, words: Words) -> tuple[CardTable, float]:
     """The scene, and how long it takes to deal. Without `before`, everything is already lying there."""
     seat, over, showing = played.seats[0], played.phase is Phase.OVER, played.dealer_showing
     dealt: dict[tuple[int, int], float] = {}  # by (hand, card); the dealer's hand is -1
@@ -94,18 +98,16 @@ def lay_out(played: Round, before: Before | None) -> tuple[CardTable, float]:
             LaidCard(card if c < len(showing) else None, dealt.get((-1, c)), turned if c == 1 else None)
             for c, card in enumerate(played.dealer)
         ),
-        points(showing, is_natural(showing)),
-        note=note(showing, is_natural(showing)),
+        points(showing, is_natural(showing), words),
+        note=note(showing, is_natural(showing), words),
     )
     hands = tuple(
         LaidHand(
             tuple(LaidCard(card, dealt.get((h, c))) for c, card in enumerate(hand.cards)),
-            verdict(played, hand) if over else points(hand.cards, hand.is_blackjack),
+            verdict(HandResult.of(played, hand), words) if over else points(hand.cards, hand.is_blackjack, words),
             seat.bet * (1 + hand.doubled),
             active=not over and h == played.hand_index,
-            note=f"{'Charlie ' * is_charlie(played.rules, hand)}{outcome(played, hand)}".capitalize()
-            if over
-            else note(hand.cards, hand.is_blackjack),
+            note=outcome(HandResult.of(played, hand), words) if over else note(hand.cards, hand.is_blackjack, words),
         )
         for h, hand in enumerate(seat.hands)
     )

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from msgspec import Struct, field
 
-from firmware.controller.flows.reels.scene import Glass, Meter, ReelMachine
+from firmware.controller.flows.reels.offer import Offer
+from firmware.controller.flows.reels.scene import Meter, ReelMachine
 from firmware.controller.flows.reels.settings import ReelsSettings
 from firmware.controller.game import Game, GameContext, Setting, Settlement, net_sentence
 from firmware.controller.machine import Transition
@@ -15,8 +16,10 @@ from firmware.errors import UsageError
 from firmware.games.odds import Wager
 from firmware.games.reels import jackpot, odds
 from firmware.games.reels.machine import BLANK, Machine, Win
-from firmware.games.reels.strips import Strip, strip
-from firmware.text import dollars, plural, quoted, short_dollars, suggestion
+from firmware.games.reels.strips import Strip
+from firmware.money.ledger import RoundRecord
+from firmware.text import quoted, suggestion
+from firmware.words import Words, phrase
 
 STOP_TIMES = (0.9, 1.4, 1.9)
 
@@ -33,6 +36,15 @@ class Spin(Struct, frozen=True):
     back: int
     jackpot_before: int
 
+    @property
+    def times(self) -> int:
+        """What the wilds multiplied the pay by."""
+        return self.win.times if self.win else 1
+
+    @property
+    def is_jackpot(self) -> bool:
+        return self.win is not None and self.win.jackpot
+
 
 class ReelsMemory(Struct):
     """The latest spin, and the parts of a cent that each jackpot is still owed."""
@@ -46,11 +58,11 @@ class ReelMachines(Game[ReelsMemory]):
     """Weighted three-reel machines, as the settings describe them."""
 
     id = "reels"
-    title = "Reels"
-    summary = "Classic machines, from one coin."
+    title = phrase("Reels")
+    summary = phrase("Classic machines, from one coin.")
     memory_type = ReelsMemory
     section = ReelsSettings
-    outside_prize_cap = for_coins = True
+    for_coins = True
 
     @cached_property
     def _machines(self) -> dict[str, Machine]:
@@ -59,13 +71,13 @@ class ReelMachines(Game[ReelsMemory]):
         return dict(sorted((settings.offered or settings.machines).items(), key=lambda e: e[0] != settings.machine))
 
     @cached_property
-    def _glasses(self) -> dict[str, Glass]:
-        return {
-            name: Glass(
-                name, each.title or name, each.pays, tuple(each.groups.items()), each.wild, (*map(strip, each.stops),)
-            )
-            for name, each in self._machines.items()
-        }
+    def _free_offers(self) -> dict[str, Offer]:
+        return {name: Offer(name, machine, None) for name, machine in self._machines.items()}
+
+    @cached_property
+    def _coin_offers(self) -> dict[str, Offer]:
+        offers = (Offer(name, machine, self.coin_rule) for name, machine in self._machines.items())
+        return {offer.name: offer for offer in offers if offer.max_bet}
 
     @cached_property
     def _symbols(self) -> list[str]:
@@ -85,27 +97,36 @@ class ReelMachines(Game[ReelsMemory]):
             for name, each in self._machines.items()
         }
 
+    def refusal(self, context: GameContext, stake: int) -> str:
+        """A bet that is not on offer cannot be chosen, so only the lack of any is refused."""
+        if context.coin_play and not self._coin_offers:
+            return self.words.say("{game} is not offered for coins.", game=self.words.say(self.title))
+        return ""
+
     def settings(self, context: GameContext) -> tuple[Setting, ...]:
-        names, most = tuple(self._machines), self._machines[self._name(context)].max_bet
+        words, names, most = self.words, tuple(self._offers(context)), self._offer(context).max_bet
+        too_high = words.plural("This machine takes {n} coin a spin.", "This machine takes up to {n} coins a spin.", most)
+        coins = Number(words.say("How many coins?"), 1, most, too_high=too_high)
         return (
-            Setting("machine", "Machine", Choice("Which machine?", names), names[0], stepped=True),
-            Setting("coins", "Coins", Number("How many coins?", 1, most), 1, stepped=True),
+            Setting("machine", words.say("Machine"), Choice(words.say("Which machine?"), names), names[0], stepped=True),
+            Setting("coins", words.say("Coins"), coins, 1, stepped=True),
         )
 
     def cost(self, context: GameContext) -> int:
         return self._bet(context) * self.smallest_stake
 
     def play_label(self, context: GameContext) -> str:
-        return f"Spin: {short_dollars(self.cost(context))}"
+        return self.words.say("Spin: {cost}", cost=self.words.short_money(self.cost(context)))
 
     # fmt: off
     def transitions(self) -> tuple[Transition[GameContext], ...]:
         here = (self.setup_state,)
         return (
-            Transition(here, "coins", button=1, label="Bet One", action=self._bet_one, offered=self._has_bets),
-            Transition(here, "bet-max", button=2, label="Bet Max", action=self._bet_max, offered=self._has_bets),
-            Transition(here, "machine", button=5, label=lambda c: f"To {self._glasses[self._next_name(c)].title}",
-                       action=self._next_machine, offered=lambda _: len(self._machines) > 1),
+            Transition(here, "coins", button=1, label=phrase("Bet One"), action=self._bet_one, offered=self._has_bets),
+            Transition(here, "bet-max", button=2, label=phrase("Bet Max"), action=self._bet_max,
+                       offered=self._has_bets),
+            Transition(here, "machine", button=5, action=self._next_machine, offered=lambda c: len(self._offers(c)) > 1,
+                       label=lambda c: self.words.say("To {machine}", machine=self._next_offer(c).glass.title)),
         )
     # fmt: on
 
@@ -118,27 +139,35 @@ class ReelMachines(Game[ReelsMemory]):
         return {"line": read}
 
     def start(self, context: GameContext) -> str:
-        name, bet, stake, memory = self._name(context), self._bet(context), self.cost(context), self.memory(context)
-        machine, glass, coin = self._machines[name], self._glasses[name], self.smallest_stake
-        stops = tuple(self._draw(context, each) for each in glass.strips)
-        line = tuple(each[stop] for each, stop in zip(glass.strips, stops, strict=True))
-        own, shown = context.own_part(stake), self._jackpot(context, name)
+        offer, bet, stake, memory = self._offer(context), self._bet(context), self.cost(context), self.memory(context)
+        name, coin, funds = offer.name, self.smallest_stake, context.jackpots
+        stops = tuple(self._draw(context, each) for each in offer.glass.strips)
+        line = tuple(each[stop] for each, stop in zip(offer.glass.strips, stops, strict=True))
+        shown = self._jackpot(context, offer)
         context.stake(stake)
-        if machine.jackpot:
-            cents, memory.carried[name] = jackpot.share(machine.jackpot, own, memory.carried.get(name, 0))
-            context.jackpots.add(name, cents)
-        at_stake = self._jackpot(context, name) if own == stake else None
-        win = machine.win(line, bet, for_jackpot=own == stake)
+        at_stake = None
+        if offer.jackpot:
+            share, memory.carried[name] = jackpot.share(offer.jackpot, stake, memory.carried.get(name, 0))
+            funds.add(name, share)
+            at_stake = self._jackpot(context, offer)
+        win = offer.machine.win(line, bet, for_jackpot=offer.jackpot is not None)
         back = win.coins * coin if win else 0
-        if win and win.jackpot and machine.jackpot:
-            back = self._jackpot(context, name)
-            context.jackpots.release(name, jackpot.from_fund(machine.jackpot, context.jackpots[name], coin))
-        memory.spin = Spin(name, stops, self._resting(context, name), line, win, stake, back, shown)
+        if win and win.jackpot and offer.jackpot:
+            back = self._jackpot(context, offer)
+            funds.release(name, jackpot.from_fund(offer.jackpot, funds[name], coin, self.coin_rule.unit))
+        memory.spin = spin = Spin(name, stops, self._resting(context, offer), line, win, stake, back, shown)
         memory.result_shows = True
-        outcomes = odds.outcomes(machine, bet, coin, at_stake)
-        detail = f"{plural(bet, 'coin')} bet. Reels: {' '.join(line)}", self._verdict(memory.spin)
-        mean, variance = float(outcomes.mean_net), float(outcomes.variance)
-        context.settle(self.id, Settlement(stake, back - stake, detail, name, "", mean, variance))
+        outcomes = odds.outcomes(offer.machine, bet, coin, at_stake)
+        result = Settlement(
+            stake,
+            back - stake,
+            variant=name,
+            expected_net=float(outcomes.mean_net),
+            variance=float(outcomes.variance),
+            figures={"line": line, "coins": bet, "times": spin.times, "jackpot": spin.is_jackpot},
+            jackpot=spin.is_jackpot,
+        )
+        context.settle(self.id, result)
         context.animate(STOP_TIMES[-1])
         return self.setup_state
 
@@ -150,66 +179,87 @@ class ReelMachines(Game[ReelsMemory]):
         return self.page(context)
 
     def page(self, context: GameContext) -> Page:
-        name, memory = self._name(context), self.memory(context)
-        spin = self._last_spin(context, name)
+        offer, memory = self._offer(context), self.memory(context)
+        spin = self._last_spin(context, offer)
         if not (spin and memory.result_shows):
             return self.rules_page(context)
         # A meter that reset while the reels still turned would give the jackpot away.
-        amount = spin.jackpot_before if context.animating else self._jackpot(context, name)
-        meter = self._meter(name, amount)
-        scene = ReelMachine(
-            self._glasses[name], spin.stops, spin.previous, STOP_TIMES, self._bet(context), meter, spin.win
-        )
-        return Page(self._glasses[name].title, (self._verdict(spin), *self._jackpot_terms(context)), scene=scene)
+        meter = self._meter(offer, spin.jackpot_before if context.animating else self._jackpot(context, offer))
+        scene = ReelMachine(offer.glass, spin.stops, spin.previous, STOP_TIMES, self._bet(context), meter, spin.win)
+        verdict = _verdict(spin.stake, spin.back, spin.times, spin.is_jackpot, self.words)
+        return Page(offer.glass.title, (verdict, *self._jackpot_terms(context)), scene=scene)
 
     def rules_page(self, context: GameContext) -> Page:
-        name, bet = self._name(context), self._bet(context)
-        percent, one_in = self._figures[name, bet]
-        terms = f"{short_dollars(self.cost(context))} a spin. One in {one_in:.0f} pays, and it returns {percent:.1f}%."
-        scene = self._at_rest(context, name, self._resting(context, name), bet)
-        return Page(self._glasses[name].title, (terms, *self._jackpot_terms(context)), scene=scene)
+        words, offer, bet = self.words, self._offer(context), self._bet(context)
+        if refusal := self.refusal(context, self.cost(context)):
+            return Page(words.say(self.title), (refusal,))
+        percent, one_in = offer.figures[bet]
+        terms = words.say(
+            "{cost} a spin. One in {spins} pays, and it returns {percent}.",
+            cost=words.short_money(self.cost(context)),
+            spins=words.number(one_in),
+            percent=words.percent(percent, 1),
+        )
+        return Page(offer.glass.title, (terms, *self._jackpot_terms(context)), scene=self._at_rest(context, offer, bet))
 
     def attract_pages(self, context: GameContext) -> tuple[Page, ...]:
-        def page(name: str, machine: Machine) -> Page:
-            top = max(pay.coins[-1] for pay in machine.pays) * self.smallest_stake
-            prize = f"The jackpot is {dollars(self._jackpot(context, name))}." if machine.jackpot else ""
-            line = f"{prize or f'Win {short_dollars(top)}.'} One coin plays, under Games."
-            scene = self._at_rest(context, name, self._resting(context, name), machine.max_bet)
-            return Page(self._glasses[name].title, (line,), scene=scene)
+        if not self.stakes(context):
+            return ()
+        offers = sorted(self._offers(context).values(), key=lambda offer: not offer.jackpot)
+        return tuple(
+            Page(offer.glass.title, (self._promise(context, offer),), scene=self._at_rest(context, offer, offer.max_bet))
+            for offer in offers
+        )
 
-        return tuple(page(*each) for each in sorted(self._machines.items(), key=lambda each: not each[1].jackpot))
+    @classmethod
+    def recall(cls, played: RoundRecord, words: Words) -> tuple[str, ...]:
+        facts, line = played.facts, " ".join(played.facts["line"])
+        return (
+            words.plural("{n} coin bet. Reels: {line}", "{n} coins bet. Reels: {line}", facts["coins"], line=line),
+            _verdict(played.stake, played.stake + played.net, facts["times"], facts["jackpot"], words),
+        )
 
-    @cached_property
-    def _figures(self) -> dict[tuple[str, int], tuple[float, float]]:
-        """The return, and the spins to a pay, for each machine and bet."""
-        return {
-            (name, bet): (float(odds.return_percent(machine, bet)), float(1 / odds.outcomes(machine, bet).hit_rate))
-            for name, machine in self._machines.items()
-            for bet in machine.bets
-        }
+    def _promise(self, context: GameContext, offer: Offer) -> str:
+        """A poster's line: the best prize on offer, and the bet that wins it."""
+        words, bet, best = self.words, offer.max_bet, self.words.short_money(offer.best_pay * self.smallest_stake)
+        if offer.jackpot:
+            return words.plural(
+                "{n} coin plays for the jackpot of {amount}. Under Games.",
+                "{n} coins play for the jackpot of {amount}. Under Games.",
+                bet,
+                amount=words.short_money(self._jackpot(context, offer)),
+            )
+        if not context.coin_play:
+            return words.say("It pays up to {amount} of play money. Under Games.", amount=best)
+        return words.plural("{n} coin can pay {amount}. Under Games.", "{n} coins can pay {amount}. Under Games.", bet, amount=best)
 
-    def _name(self, context: GameContext) -> str:
-        name = str(context.answers.get("machine"))
-        return name if name in self._machines else next(iter(self._machines))
+    def _offers(self, context: GameContext) -> dict[str, Offer]:
+        """The machines to choose from. Where coin play has none, `refusal` keeps those of free play from playing."""
+        return self._coin_offers if context.coin_play and self._coin_offers else self._free_offers
 
-    def _next_name(self, context: GameContext) -> str:
-        names = list(self._machines)
-        return names[(names.index(self._name(context)) + 1) % len(names)]
+    def _offer(self, context: GameContext) -> Offer:
+        offers = self._offers(context)
+        return offers.get(str(context.answers.get("machine"))) or next(iter(offers.values()))
+
+    def _next_offer(self, context: GameContext) -> Offer:
+        offers = self._offers(context)
+        names = list(offers)
+        return offers[names[(names.index(self._offer(context).name) + 1) % len(names)]]
 
     def _bet(self, context: GameContext) -> int:
         return int(self.chosen(context, "coins"))
 
     def _has_bets(self, context: GameContext) -> bool:
-        return self._machines[self._name(context)].max_bet > 1
+        return self._offer(context).max_bet > 1
 
     def _bet_one(self, context: GameContext) -> None:
-        self._change(context, "coins", self._bet(context) % self._machines[self._name(context)].max_bet + 1)
+        self._change(context, "coins", self._bet(context) % self._offer(context).max_bet + 1)
 
     def _bet_max(self, context: GameContext) -> None:
-        self._change(context, "coins", self._machines[self._name(context)].max_bet)
+        self._change(context, "coins", self._offer(context).max_bet)
 
     def _next_machine(self, context: GameContext) -> None:
-        self._change(context, "machine", self._next_name(context))
+        self._change(context, "machine", self._next_offer(context).name)
         self._change(context, "coins", 1)
 
     def _change(self, context: GameContext, setting_id: str, answer: int | str) -> None:
@@ -220,48 +270,52 @@ class ReelMachines(Game[ReelsMemory]):
         rigged = context.chance.forced("line")
         stops = [stop for stop, symbol in enumerate(strip) if rigged is None or symbol == self._symbols[rigged]]
         if not stops:
-            raise UsageError(f"rig line: that reel of {self._name(context)} has no {self._symbols[rigged or 0]}.")
+            raise UsageError(f"rig line: that reel of {self._offer(context).name} has no {self._symbols[rigged or 0]}.")
         return stops[context.chance.between("stop", 0, len(stops) - 1)]
 
-    def _last_spin(self, context: GameContext, name: str) -> Spin | None:
-        """Unless it was on another machine, or the owner has changed the reels since."""
-        spin, strips = self.memory(context).spin, self._glasses[name].strips
-        if spin is None or spin.machine != name:
+    def _last_spin(self, context: GameContext, offer: Offer) -> Spin | None:
+        """The latest spin, unless it was on another machine or the owner has changed the reels since."""
+        spin, strips = self.memory(context).spin, offer.glass.strips
+        if spin is None or spin.machine != offer.name:
             return None
         now = tuple(symbol for each, stop in zip(strips, spin.stops, strict=True) for symbol in each[stop : stop + 1])
         return spin if now == spin.line else None
 
-    def _resting(self, context: GameContext, name: str) -> tuple[int, ...]:
+    def _resting(self, context: GameContext, offer: Offer) -> tuple[int, ...]:
         """Where the last spin left the reels; or else on three different pictures."""
-        if spin := self._last_spin(context, name):
+        if spin := self._last_spin(context, offer):
             return spin.stops
-        rarest = (sorted(reel, key=lambda s: (s == BLANK, reel[s])) for reel in self._machines[name].stops)
-        pairs = enumerate(zip(self._glasses[name].strips, rarest, strict=True))
+        rarest = (sorted(reel, key=lambda s: (s == BLANK, reel[s])) for reel in offer.machine.stops)
+        pairs = enumerate(zip(offer.glass.strips, rarest, strict=True))
         return tuple(each.index(symbols[reel % len(symbols)]) for reel, (each, symbols) in pairs)
 
-    def _at_rest(self, context: GameContext, name: str, stops: tuple[int, ...], bet: int) -> ReelMachine:
-        meter = self._meter(name, self._jackpot(context, name))
-        return ReelMachine(self._glasses[name], stops, stops, (), bet, meter)
+    def _at_rest(self, context: GameContext, offer: Offer, bet: int) -> ReelMachine:
+        stops = self._resting(context, offer)
+        return ReelMachine(offer.glass, stops, stops, (), bet, self._meter(offer, self._jackpot(context, offer)))
 
-    def _jackpot(self, context: GameContext, name: str) -> int:
-        terms = self._machines[name].jackpot
-        return jackpot.amount(terms, context.jackpots[name], self.smallest_stake) if terms else 0
+    def _jackpot(self, context: GameContext, offer: Offer) -> int:
+        if not offer.jackpot:
+            return 0
+        return jackpot.amount(offer.jackpot, context.jackpots[offer.name], self.smallest_stake, self.coin_rule.unit)
 
-    def _meter(self, name: str, amount: int) -> Meter | None:
-        terms, row = self._machines[name].jackpot, self._machines[name].jackpot_row
+    def _meter(self, offer: Offer, amount: int) -> Meter | None:
+        terms, row = offer.jackpot, offer.machine.jackpot_row
         return Meter(row, terms.start * self.smallest_stake, amount) if terms and row is not None else None
 
     def _jackpot_terms(self, context: GameContext) -> tuple[str, ...]:
-        machine, cost = self._machines[self._name(context)], self.cost(context)
-        if not machine.jackpot:
-            return ()
-        if cost <= context.balance and context.own_part(cost) < cost:
-            return ("Bankk® money plays first, and cannot win the jackpot.",)
-        return ("Bet Max to play for the jackpot.",) * (self._bet(context) < machine.max_bet)
+        offer = self._offer(context)
+        if offer.jackpot and self._bet(context) < offer.max_bet:
+            return (self.words.say("Bet Max to play for the jackpot."),)
+        return ()
 
-    def _verdict(self, spin: Spin) -> str:
-        if not spin.win:
-            return f"No pay. {net_sentence(-spin.stake)}"
-        pays = "Jackpot! It pays" if spin.win.jackpot else "It pays"
-        times = f", with the wild's ×{spin.win.times}" * (spin.win.times > 1)
-        return f"{pays} {short_dollars(spin.back)}{times}. {net_sentence(spin.back - spin.stake)}"
+
+def _verdict(stake: int, back: int, times: int, is_jackpot: bool, words: Words) -> str:
+    if not back:
+        pay = phrase("No pay.")
+    elif is_jackpot:
+        pay = phrase("Jackpot! It pays {amount}.")
+    elif times > 1:
+        pay = phrase("It pays {amount}, with the wild's ×{times}.")
+    else:
+        pay = phrase("It pays {amount}.")
+    return f"{words.say(pay, amount=words.short_money(back), times=times)} {net_sentence(back - stake, words)}"

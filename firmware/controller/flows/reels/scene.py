@@ -5,7 +5,7 @@ from msgspec import Struct
 from firmware.controller.scenes import Scene
 from firmware.games.reels.machine import ANY, Pay, Wild, Win
 from firmware.games.reels.strips import Strip
-from firmware.text import dollars, plural
+from firmware.words import Words
 
 
 class Meter(Struct, frozen=True):
@@ -17,7 +17,7 @@ class Meter(Struct, frozen=True):
 
 
 class Glass(Struct, frozen=True):
-    """The part of a machine that never changes: its name and its paytable."""
+    """A machine's name, its reels, and the paytable of the bets that are on offer."""
 
     name: str
     title: str
@@ -55,14 +55,23 @@ class ReelMachine(Scene, frozen=True):
             if (symbol in named if pay.any_order else word != ANY) or (wild and symbol == wild.symbol)
         ]
 
-    def words(self) -> tuple[str, ...]:
-        paying = (pay for pay in self.glass.pays if pay.coins[self.bet - 1])
-        pays = (f"{pay.line}{' (any order)' * pay.any_order} {pay.coins[self.bet - 1]}" for pay in paying)
-        wild = self.glass.wild
-        return (
-            " ".join(f"[ {symbol} ]" for symbol in self.line),
-            f"{plural(self.bet, 'coin')} bet pays: {', '.join(pays)}.",
-            *(f"{name} is any of: {', '.join(symbols)}." for name, symbols in self.glass.groups),
-            *([f"{wild.symbol} is wild{f', and each pays ×{wild.times}' * (wild.times > 1)}."] if wild else []),
-            *([f"Jackpot: {dollars(self.jackpot.amount)}"] if self.jackpot else []),
+    def describe(self, words: Words) -> tuple[str, ...]:
+        pays = ", ".join(
+            words.say("{line} (any order) {coins}", line=pay.line, coins=coins) if pay.any_order else f"{pay.line} {coins}"
+            for pay in self.glass.pays
+            if (coins := pay.coins[self.bet - 1])
         )
+        lines = [
+            " ".join(f"[ {symbol} ]" for symbol in self.line),
+            words.plural("{n} coin bet pays: {pays}.", "{n} coins bet pays: {pays}.", self.bet, pays=pays),
+        ]
+        for name, symbols in self.glass.groups:
+            lines.append(words.say("{group} is any of: {symbols}.", group=name, symbols=", ".join(symbols)))
+        wild = self.glass.wild
+        if wild and wild.times > 1:
+            lines.append(words.say("{symbol} is wild, and each pays ×{times}.", symbol=wild.symbol, times=wild.times))
+        elif wild:
+            lines.append(words.say("{symbol} is wild.", symbol=wild.symbol))
+        if self.jackpot:
+            lines.append(words.say("Jackpot: {amount}", amount=words.money(self.jackpot.amount)))
+        return tuple(lines)
