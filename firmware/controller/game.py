@@ -23,8 +23,9 @@ from firmware.games.coin_rule import CoinRule, Results
 from firmware.games.odds import Wager
 from firmware.money.cashier import Cashier
 from firmware.money.jackpots import JackpotFunds
-from firmware.money.ledger import Ledger, RoundRecord
-from firmware.money.records import Mode
+from firmware.money.ledger import Ledger
+from firmware.money.ledger import RoundRecord as RoundRecord
+from firmware.money.records import Mode as Mode
 from firmware.words import Words
 from hal.interfaces import Ability
 
@@ -136,7 +137,8 @@ class GameContext:
     def stake(self, cents: int) -> None:
         """Opens a round, or adds to the stake of the open one."""
         self._cashier.stake(cents)
-        self._saved.visit.has_staked |= cents > 0
+        if cents:
+            self._saved.visit.has_staked, self._saved.visit.free_prize = True, None
 
     def settle(self, game: str, result: Settlement) -> None:
         """Ends the round: pays what comes back, and writes the round into the books."""
@@ -163,7 +165,14 @@ class GameContext:
         terms, unplayed = cashier.prize_terms, replace(before, balance=before.balance + wagered)
         adds_nothing = result.net > 0 and before.mode is Mode.FREE and unplayed.prize(terms) == terms.limit
         self._presentation.outcome = Outcome(
-            result.net, result.stake, self._now, adds_nothing, wagered, result.jackpot, result.call
+            net=result.net,
+            stake=result.stake,
+            at=self._now,
+            adds_nothing=adds_nothing,
+            wagered=wagered,
+            jackpot=result.jackpot,
+            call=result.call,
+            coins=result.net // terms.coin_value,
         )
         if result.net > 0 and before.mode:
             self.score(BIGGEST_WINS[before.mode], result.net)

@@ -17,6 +17,7 @@ class Visit(Struct):
     """One visitor's stay, from the first press or coin until Leave. The cashier keeps its money."""
 
     has_staked: bool = False
+    free_prize: int | None = None  # the coins that free play ended with, until coin play's first stake
     has_result: bool = False
     game: str = ""  # the chosen game; "" is the first
     setups: dict[str, dict[str, int | str]] = field(default_factory=dict)

@@ -70,8 +70,3 @@ class Scores(Struct):
             for number, place in enumerate(self.boards.top(board.id, period)[: board.places], 1)
         )
         return Table(rows, ("", period.capitalize(), board.heading)) if rows else None
-
-
-def standing_words(standing: Standing) -> str:
-    when = {Period.TONIGHT: "tonight", Period.WEEK: "this week", Period.ALL_TIME: "in the best scores"}[standing.period]
-    return f"Number {standing.place} {when}"

@@ -79,6 +79,7 @@ class Outcome(Struct, frozen=True):
     wagered: int = 0  # with doubles, splits and insurance
     jackpot: bool = False
     call: str = ""  # a headline, such as "Blackjack!"
+    coins: int = 0  # the net, in whole coins
 
 
 class Mood(StrEnum):

@@ -128,7 +128,8 @@ class Cashier:
 
     def begin_free_play(self, gift: int) -> None:
         """Puts a gift of play money in the Bankk."""
-        assert self.purse.mode is not Mode.FREE and not self.has_credit
+        assert self.purse.mode is not Mode.FREE
+        assert not self.has_credit
         self._empty_bankk()
         self._ledger.move(Movement.GIFT, gift)
         self._accounts.purse = Purse(Mode.FREE)
@@ -143,7 +144,8 @@ class Cashier:
 
     def end_free_play(self) -> int:
         """Turns the prize so far, and whatever waits, into credit. The play money goes. Returns the prize."""
-        assert self.purse.mode is Mode.FREE and not self.purse.staked
+        assert self.purse.mode is Mode.FREE
+        assert not self.purse.staked
         if not (self.purse.balance or self.purse.waiting):
             return self._award_prize()
         with self._step(StepKind.PRIZE):

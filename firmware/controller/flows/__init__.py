@@ -8,8 +8,7 @@ from firmware.controller.flows.reels.flow import ReelMachines
 from firmware.controller.flows.slots import Slots
 from firmware.controller.flows.tenzi import Tenzi
 from firmware.controller.flows.tenzi_party import TenziParty
-from firmware.controller.game import Game
-from firmware.money.ledger import RoundRecord
+from firmware.controller.game import Game, RoundRecord
 from firmware.words import Words
 
 GAMES: tuple[type[Game[Any]], ...] = (Slots, Tenzi, Blackjack, ReelMachines, TenziParty, StrategyLab)

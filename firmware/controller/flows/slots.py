@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, Struct
 
 from firmware.config.schema import GameSettings, Stake
-from firmware.controller.game import Advisor, Game, GameContext, Setting, Settlement, net_sentence
+from firmware.controller.game import Advisor, Game, GameContext, Mode, RoundRecord, Setting, Settlement, net_sentence
 from firmware.controller.machine import Transition
 from firmware.controller.questions import Number
 from firmware.controller.scenes import Scene
@@ -16,8 +16,6 @@ from firmware.controller.view import Page, Table
 from firmware.games import slots
 from firmware.games.coin_rule import Results
 from firmware.games.odds import Outcomes, Wager
-from firmware.money.ledger import RoundRecord
-from firmware.money.records import Mode
 from firmware.words import Words, phrase
 from hal.settings import Amount
 
@@ -173,7 +171,9 @@ class Slots(Game[SlotsMemory]):
         rows = tuple(zip(map(words.say, MATCHES.values()), nets, strict=True))
         stake = words.short_money(pays.stake)
         lines = (
-            words.say("A spin stakes {stake}. Each reel has {faces} faces, equally likely.", stake=stake, faces=pays.symbols),
+            words.say(
+                "A spin stakes {stake}. Each reel has {faces} faces, equally likely.", stake=stake, faces=pays.symbols
+            ),
             words.say("Two alike count in any positions. The return is {percent}.", percent=percent),
         )
         heading = words.say("Your credit") if mode is Mode.COINS else words.say("Your play money")
@@ -185,8 +185,11 @@ class Slots(Game[SlotsMemory]):
         if context.coin_play and self.stakes(context):
             lines.append(words.say("With coins, three alike wins {amount}.", amount=coins))
         if self.config.money.has_bankk:
-            lines.append(words.say("In free play it wins {amount} of play money.", amount=free) if lines else
-                         words.say("Three alike wins {amount} of play money.", amount=free))
+            lines.append(
+                words.say("In free play it wins {amount} of play money.", amount=free)
+                if lines
+                else words.say("Three alike wins {amount} of play money.", amount=free)
+            )
         best = (self._settings.symbols,) * slots.REELS
         return (Page(words.say(self.title), tuple(lines), scene=self._scene(best, best)),) if lines else ()
 
@@ -221,7 +224,9 @@ class Slots(Game[SlotsMemory]):
         memory.run_net += memory.net
         mean, variance = self._moments[mode]
         figures = {"reels": reels, "style": settings.faces}
-        context.settle(self.id, Settlement(settings.stake, memory.net, expected_net=mean, variance=variance, figures=figures))
+        context.settle(
+            self.id, Settlement(settings.stake, memory.net, expected_net=mean, variance=variance, figures=figures)
+        )
         context.animate(REEL_STOPS[-1])
         return BETWEEN_SPINS if memory.spins_done < memory.spins_asked else RESULT
 

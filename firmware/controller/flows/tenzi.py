@@ -10,7 +10,16 @@ from msgspec import Meta, Struct, field
 
 from firmware.config.checks import check_order
 from firmware.config.schema import MAX_NAME, Config, GameSettings, WholeStake
-from firmware.controller.game import Advisor, Game, GameContext, Setting, Settlement, net_sentence, stake_question
+from firmware.controller.game import (
+    Advisor,
+    Game,
+    GameContext,
+    RoundRecord,
+    Setting,
+    Settlement,
+    net_sentence,
+    stake_question,
+)
 from firmware.controller.machine import Transition
 from firmware.controller.questions import Name, Number
 from firmware.controller.scenes import Scene
@@ -23,7 +32,6 @@ from firmware.games.odds import Wager
 from firmware.games.tenzi import odds
 from firmware.games.tenzi.dice import NAMES, SIDES, Dice, seeded_roll
 from firmware.games.tenzi.odds import Prize
-from firmware.money.ledger import RoundRecord
 from firmware.words import Words, phrase
 
 THROWING = "tenzi.throwing"
@@ -164,7 +172,9 @@ class Tenzi(Game[TenziMemory]):
         seed = Number(words.say("Seed"), 1, MAX_SEED, seed_steps, hint=seed_hint, zero=words.say("New"))
         dice = Number(words.say("How many dice?"), min(NAMES), max(NAMES), (1,))
         return (
-            Setting("name", words.say("Name"), Name(words.say("What's your name?")), self._settings.name, asked_first=True),
+            Setting(
+                "name", words.say("Name"), Name(words.say("What's your name?")), self._settings.name, asked_first=True
+            ),
             Setting("dice", words.say("Dice"), dice, self._settings.dice),
             Setting("stake", words.say("Stake"), stake, 0),
             Setting("seed", words.say("Seed"), seed, 0),
@@ -226,7 +236,9 @@ class Tenzi(Game[TenziMemory]):
             else:
                 terms = f"{terms} {self._standing(memory)}".strip()
         elif dice.target:
-            first = words.say("{held} of {size} dice show {face}. Throw the rest.", held=dice.held, size=dice.size, face=dice.target)
+            first = words.say(
+                "{held} of {size} dice show {face}. Throw the rest.", held=dice.held, size=dice.size, face=dice.target
+            )
         else:
             first = words.say("No two match. Throw them all again.")
         return Page(name, (first, terms), scene=Throw.of(dice))
@@ -302,7 +314,9 @@ class Tenzi(Game[TenziMemory]):
         last = next((prize.most_throws for prize in memory.prizes if prize.most_throws > memory.dice.throws), None)
         if last is None:
             return self.words.say("The prizes are out of reach.")
-        return self.words.say("Finish by throw {last} for {amount}.", last=last, amount=self.words.money(memory.back(last)))
+        return self.words.say(
+            "Finish by throw {last} for {amount}.", last=last, amount=self.words.money(memory.back(last))
+        )
 
     def _standing(self, memory: TenziMemory) -> str:
         if memory.replayed:

@@ -4,6 +4,7 @@ from datetime import datetime
 from functools import partial
 
 from firmware.controller.context import Context, turn_page
+from firmware.controller.flows import recall
 from firmware.controller.machine import Transition, TransitionTable
 from firmware.controller.states import SERVICE
 from firmware.controller.view import Page, Table
@@ -84,7 +85,7 @@ def _recall_page(context: Context) -> Page:
     at, record = found
     what = ", ".join(filter(None, (when(at), record.game, record.variant, record.player)))
     money = f"Wagered {dollars(record.wagered)}, net {signed_dollars(record.net)}."
-    return Page(f"Round {record.number:,} of {rounds:,}", (what, *record.detail.splitlines(), money))
+    return Page(f"Round {record.number:,} of {rounds:,}", (what, *recall(record, context.words), money))
 
 
 def _notes(context: Context, page: int) -> list[tuple[int, Note]]:

@@ -45,9 +45,7 @@ def _resume(context: Context) -> str:
 
 def _tilt_page(context: Context) -> Page:
     doubtful = any(each.owed for each in context.payouts.doubtful)
-    return tilt_page(
-        context.saved.tilts, context.payouts.owed, context.balance, doubtful, context.cashier.purse.staked
-    )
+    return tilt_page(context.saved.tilts, context.payouts.owed, context.balance, doubtful, context.cashier.purse.staked)
 
 
 # fmt: off

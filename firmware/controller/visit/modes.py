@@ -25,13 +25,8 @@ def _coin_is_due(context: Context) -> bool:
 
 
 def _begin_coin_play(context: Context) -> None:
-    words, prize = context.words, context.cashier.end_free_play()
+    context.visit.free_prize = context.cashier.end_free_play()
     _restart_tally(context)
-    if prize:
-        notice = words.say("Free play is over. Its prize of {coins} is now in your credit.", coins=words.coins(prize))
-    else:
-        notice = words.say("Free play is over, and the play money has gone. Your credit is your own.")
-    context.presentation.notice = notice
 
 
 def _restart_tally(context: Context) -> None:

@@ -26,7 +26,9 @@ def _how_to_play(context: Context) -> str:
     else:
         with_lever = phrase("Pull the lever to play {game}, or press {button} for other games.")
         without = phrase("Press 3 to play {game}, or press {button} for other games.")
-    return words.say(with_lever if config.panel.lever else without, game=game, button=5 if config.panel.buttons > 4 else 1)
+    return words.say(
+        with_lever if config.panel.lever else without, game=game, button=5 if config.panel.buttons > 4 else 1
+    )
 
 
 def _next_step(context: Context) -> str:
@@ -115,7 +117,7 @@ def help_page(context: Context) -> Page:
 
 def _money_help(context: Context) -> Page:
     money, words, mode = context.config.money, context.words, context.cashier.purse.mode
-    lines = []
+    lines: list[str] = []
     if money.has_bankk and mode is not Mode.COINS:
         lines += _free_play_help(context)
     if mode is Mode.FREE:
@@ -141,12 +143,16 @@ def _free_play_help(context: Context) -> Iterator[str]:
     elif limit is None:
         yield words.say("Leave (4) pays a coin for each {coin} that you win.", coin=coin)
     else:
-        yield words.say("Leave (4) pays a coin for each {coin} won, up to {coins}.", coin=coin, coins=words.coins(limit))
+        yield words.say(
+            "Leave (4) pays a coin for each {coin} won, up to {coins}.", coin=coin, coins=words.coins(limit)
+        )
 
 
 def _coin_play_help(context: Context) -> Iterator[str]:
     money, words = context.config.money, context.words
-    yield words.say("Coin play: a coin is {coin} of credit, and Leave (4) pays it all.", coin=words.short_money(money.coin_value))
+    yield words.say(
+        "Coin play: a coin is {coin} of credit, and Leave (4) pays it all.", coin=words.short_money(money.coin_value)
+    )
     if money.top_prize != "none":
         yield words.say("No stake is offered that could win more than {coins}.", coins=words.coins(money.top_prize))
     if money.has_bankk and context.cashier.purse.mode is Mode.COINS:

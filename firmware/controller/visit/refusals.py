@@ -50,7 +50,9 @@ def refuse_if_broke(context: Context) -> str:
     if context.balance + (context.bankk if is_free else 0) >= min(stakes, default=0):
         return ""
     if takes_coins(context):
-        return words.say("There is not enough left for the smallest stake. Press 4 to leave, or insert coins to play on.")
+        return words.say(
+            "There is not enough left for the smallest stake. Press 4 to leave, or insert coins to play on."
+        )
     return words.say("There is not enough left for the smallest stake. Press 4 to leave.")
 
 
@@ -73,7 +75,11 @@ def refuse_game(game: Game[Any], context: Context) -> str:
     if context.cashier.purse.mode is None and context.config.money.has_bankk:
         return ""  # free play may yet begin
     seen_by_game = context.for_game(game)
-    return "" if game.stakes(seen_by_game) or game.has_other_tables else game.refusal(seen_by_game, game.cost(seen_by_game))
+    return (
+        ""
+        if game.stakes(seen_by_game) or game.has_other_tables
+        else game.refusal(seen_by_game, game.cost(seen_by_game))
+    )
 
 
 def refuse_play(game: Game[Any], context: Context) -> str:

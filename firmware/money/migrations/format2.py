@@ -3,6 +3,8 @@
 from typing import Any
 
 from firmware.money.ledger import Entry, Movement
+from firmware.money.migrations.dice_scores import upgrade_dice_scores
+from firmware.money.migrations.open_visit import upgrade_open_visit
 
 State = dict[str, Any]
 
@@ -13,6 +15,8 @@ MOVED: dict[str, str] = {}
 def upgrade_state(state: State) -> list[Entry]:
     """Changes it in place. Returns the entries to append, which are already in its meters."""
     entries = _drop_lost_stakes(state)
+    upgrade_open_visit(state)
+    upgrade_dice_scores(state)
     for old, new in MOVED.items():
         _move(state, old, new)
     return entries

@@ -10,6 +10,7 @@ from contextlib import closing
 from operator import itemgetter
 
 import pytest
+from firmware.money.purses import Purses
 from msgspec.structs import astuple
 
 from firmware.money import books as books_module
@@ -19,7 +20,6 @@ from firmware.money.folder import Folder
 from firmware.money.ledger import Count, Movement
 from firmware.money.migrations import format1
 from firmware.money.migrations.tables import SCRIPTS
-from firmware.money.purses import Purses
 from firmware.money.records import Method, PayoutRecord
 from tests.support.visitor import ROOT, run_moes
 

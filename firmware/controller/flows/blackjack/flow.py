@@ -11,7 +11,17 @@ from firmware.controller.flows.blackjack import wording
 from firmware.controller.flows.blackjack.coach import Scorecard
 from firmware.controller.flows.blackjack.settings import BlackjackSettings, dealt_variants, lab_of, variant_setting
 from firmware.controller.flows.blackjack.table import Before, lay_out
-from firmware.controller.game import Advisor, Game, GameContext, Setting, Settlement, Shortcut, net_sentence, stake_question
+from firmware.controller.game import (
+    Advisor,
+    Game,
+    GameContext,
+    RoundRecord,
+    Setting,
+    Settlement,
+    Shortcut,
+    net_sentence,
+    stake_question,
+)
 from firmware.controller.machine import Transition
 from firmware.controller.scores import Board
 from firmware.controller.states import RESULT
@@ -22,7 +32,6 @@ from firmware.games.blackjack.engine import Hand, Move, Phase, Round, Seat, deal
 from firmware.games.blackjack.rules import Rules
 from firmware.games.blackjack.shoe import Shoe
 from firmware.games.coin_rule import Results
-from firmware.money.ledger import RoundRecord
 from firmware.words import Words, phrase
 
 INSURANCE, SURRENDER, PLAYING = "blackjack.insurance", "blackjack.surrender", "blackjack.playing"
@@ -100,7 +109,9 @@ class Blackjack(Game[BlackjackMemory]):
 
     @cached_property
     def _coin_bets(self) -> dict[str, range]:
-        return {name: self.coin_rule.stakes(self._bets, partial(_results, rules)) for name, rules in self._variants.items()}
+        return {
+            name: self.coin_rule.stakes(self._bets, partial(_results, rules)) for name, rules in self._variants.items()
+        }
 
     @property
     def _bets(self) -> range:
@@ -202,7 +213,9 @@ class Blackjack(Game[BlackjackMemory]):
 
     def page(self, context: GameContext) -> Page:
         scene, _ = lay_out(self._round(context), self._before if context.animating else None, self.words)
-        return Page(f"{self.words.say(self.title)}: {self.memory(context).variant}", (self._line(context),), scene=scene)
+        return Page(
+            f"{self.words.say(self.title)}: {self.memory(context).variant}", (self._line(context),), scene=scene
+        )
 
     def rules_page(self, context: GameContext) -> Page:
         words, rules, bets = self.words, self._rules(context), self.stakes(context)
@@ -239,7 +252,10 @@ class Blackjack(Game[BlackjackMemory]):
     def _result_line(self, played: Round) -> str:
         words, seat = self.words, played.seats[0]
         net = played.net(seat)
-        sentences = [self._call(played), net_sentence(net, words) if net or not seat.insurance else words.say("You break even.")]
+        sentences = [
+            self._call(played),
+            net_sentence(net, words) if net or not seat.insurance else words.say("You break even."),
+        ]
         if seat.insurance and is_natural(played.dealer):
             sentences.append(words.say("The insurance pays."))
         elif seat.insurance:

@@ -137,7 +137,11 @@ def outcome(hand: HandResult, words: Words) -> str:
     """Says what a hand won or lost, to stand beside a picture of its total."""
     amount = words.short_money(abs(hand.net))
     if hand.net > 0:
-        return words.say("Charlie wins {amount}", amount=amount) if hand.charlie else words.say("Wins {amount}", amount=amount)
+        return (
+            words.say("Charlie wins {amount}", amount=amount)
+            if hand.charlie
+            else words.say("Wins {amount}", amount=amount)
+        )
     return words.say("Loses {amount}", amount=amount) if hand.net else words.say("Push")
 
 
@@ -158,7 +162,9 @@ def recall(played: RoundResult, words: Words) -> Iterator[str]:
     dealer = points(played.dealer, cards.is_natural(played.dealer), words)
     yield words.say("Dealer: {cards} ({result})", cards=cards.names(played.dealer), result=dealer)
     for hand in played.hands:
-        sentence = phrase("Player: {cards}, doubled ({result})") if hand.doubled else phrase("Player: {cards} ({result})")
+        sentence = (
+            phrase("Player: {cards}, doubled ({result})") if hand.doubled else phrase("Player: {cards} ({result})")
+        )
         yield words.say(sentence, cards=cards.names(hand.cards), result=verdict(hand, words))
     if played.insurance:
         yield words.say("Insured for {amount}.", amount=words.short_money(played.insurance))

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from firmware.controller.flows.reels.offer import Offer
 from firmware.controller.flows.reels.scene import Meter, ReelMachine
 from firmware.controller.flows.reels.settings import ReelsSettings
-from firmware.controller.game import Game, GameContext, Setting, Settlement, net_sentence
+from firmware.controller.game import Game, GameContext, RoundRecord, Setting, Settlement, net_sentence
 from firmware.controller.machine import Transition
 from firmware.controller.questions import Choice, Number
 from firmware.controller.view import Page
@@ -17,7 +17,6 @@ from firmware.games.odds import Wager
 from firmware.games.reels import jackpot, odds
 from firmware.games.reels.machine import BLANK, Machine, Win
 from firmware.games.reels.strips import Strip
-from firmware.money.ledger import RoundRecord
 from firmware.text import quoted, suggestion
 from firmware.words import Words, phrase
 
@@ -105,10 +104,14 @@ class ReelMachines(Game[ReelsMemory]):
 
     def settings(self, context: GameContext) -> tuple[Setting, ...]:
         words, names, most = self.words, tuple(self._offers(context)), self._offer(context).max_bet
-        too_high = words.plural("This machine takes {n} coin a spin.", "This machine takes up to {n} coins a spin.", most)
+        too_high = words.plural(
+            "This machine takes {n} coin a spin.", "This machine takes up to {n} coins a spin.", most
+        )
         coins = Number(words.say("How many coins?"), 1, most, too_high=too_high)
         return (
-            Setting("machine", words.say("Machine"), Choice(words.say("Which machine?"), names), names[0], stepped=True),
+            Setting(
+                "machine", words.say("Machine"), Choice(words.say("Which machine?"), names), names[0], stepped=True
+            ),
             Setting("coins", words.say("Coins"), coins, 1, stepped=True),
         )
 
@@ -207,7 +210,9 @@ class ReelMachines(Game[ReelsMemory]):
             return ()
         offers = sorted(self._offers(context).values(), key=lambda offer: not offer.jackpot)
         return tuple(
-            Page(offer.glass.title, (self._promise(context, offer),), scene=self._at_rest(context, offer, offer.max_bet))
+            Page(
+                offer.glass.title, (self._promise(context, offer),), scene=self._at_rest(context, offer, offer.max_bet)
+            )
             for offer in offers
         )
 
@@ -231,7 +236,9 @@ class ReelMachines(Game[ReelsMemory]):
             )
         if not context.coin_play:
             return words.say("It pays up to {amount} of play money. Under Games.", amount=best)
-        return words.plural("{n} coin can pay {amount}. Under Games.", "{n} coins can pay {amount}. Under Games.", bet, amount=best)
+        return words.plural(
+            "{n} coin can pay {amount}. Under Games.", "{n} coins can pay {amount}. Under Games.", bet, amount=best
+        )
 
     def _offers(self, context: GameContext) -> dict[str, Offer]:
         """The machines to choose from. Where coin play has none, `refusal` keeps those of free play from playing."""

@@ -57,7 +57,9 @@ class ReelMachine(Scene, frozen=True):
 
     def describe(self, words: Words) -> tuple[str, ...]:
         pays = ", ".join(
-            words.say("{line} (any order) {coins}", line=pay.line, coins=coins) if pay.any_order else f"{pay.line} {coins}"
+            words.say("{line} (any order) {coins}", line=pay.line, coins=coins)
+            if pay.any_order
+            else f"{pay.line} {coins}"
             for pay in self.glass.pays
             if (coins := pay.coins[self.bet - 1])
         )
