@@ -155,7 +155,9 @@ def set_up_game(simulation: SimulatedCabinet, game_id: str, wishes: Mapping[str,
     if simulation.view.state != states.GAMES:
         raise StepError(simulation.view.notice)
     choose(simulation, game_id)
-    for setting in sorted(settings.values(), key=lambda each: not each.asked_first):
+    for setting_id in sorted(settings, key=lambda each: not settings[each].asked_first):
+        # An earlier answer can change what a later one may be.
+        setting = next(each for each in game.settings(context.for_game(game)) if each.id == setting_id)
         if setting.stepped:
             _step_to(simulation, game, setting.id, wishes.get(setting.id))
             continue
