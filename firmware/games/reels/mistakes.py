@@ -113,9 +113,7 @@ def _check_return(machine: Machine) -> None:
 
 def _check_order_of_versions(machine: Machine) -> None:
     versions = [machine.as_version(version) for version in machine.offered_versions]
-    for version in versions:
-        _check_reels(version)
-    returns = {each.version: float(odds.return_percent(each, machine.max_bet)) for each in versions}
+    returns = {each.version: float(odds.return_percent(each, machine.max_bet)) for each in versions if all(each.stops)}
     for tighter, looser in pairwise(returns):
         if returns[tighter] > returns[looser]:
             raise MachineError(
