@@ -227,7 +227,7 @@ def test_another_version_changes_only_its_own_stops():
 
 def test_a_version_cannot_crowd_a_reel_with_symbols():
     full = {"star": 1, "bar": 1} | {f"s{each}": 9 for each in range(MAX_SYMBOLS - 2)}
-    built = machine(SMALL, reels=[full, *SMALL["reels"][1:]], versions={"loose": [{"blank": 1}, {}, {}]})
+    built = machine(SMALL, reels=[full, *SMALL["reels"][1:]], versions={"tight": [{"blank": 1}, {}, {}]})
     check(built)
     with pytest.raises(MachineError, match=f"reels: reel 1 has {MAX_SYMBOLS + 1} symbols"):
-        check(built.as_version("loose"))
+        check(built.as_version("tight"))
