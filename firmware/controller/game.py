@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -58,6 +58,14 @@ class Settlement:
     figures: Mapping[str, Any] = field(default_factory=dict)  # stored as JSON, for `Game.recall`
     jackpot: bool = False
     call: str = ""  # a headline for the screen, such as "Blackjack!"
+
+
+class Pieces(NamedTuple):
+    """A row of a past round's reels, dice or cards, which the owner's phone draws."""
+
+    kind: Literal["reels", "dice", "cards"]
+    faces: Sequence[str]  # such as "cherry", "6" or "10♥"
+    label: str = ""
 
 
 @dataclass
@@ -305,6 +313,11 @@ class Game(ABC, Generic[Memory]):
     @classmethod
     def recall(cls, played: RoundRecord, words: Words) -> tuple[str, ...]:
         """Tells a round from the `figures` that it was settled with, in at most eight lines."""
+        return ()
+
+    @classmethod
+    def pieces(cls, played: RoundRecord) -> tuple[Pieces, ...]:
+        """What the visitor saw of that round. A game that gives none is shown in the words of `recall`."""
         return ()
 
     def odds(self) -> Mapping[str, Wager]:

@@ -8,7 +8,7 @@ from firmware.controller.flows.reels.flow import ReelMachines
 from firmware.controller.flows.slots import Slots
 from firmware.controller.flows.tenzi import Tenzi
 from firmware.controller.flows.tenzi_party import TenziParty
-from firmware.controller.game import Game, RoundRecord
+from firmware.controller.game import Game, Pieces, RoundRecord
 from firmware.words import Words
 
 GAMES: tuple[type[Game[Any]], ...] = (Slots, Tenzi, Blackjack, ReelMachines, TenziParty, StrategyLab)
@@ -16,5 +16,15 @@ GAMES: tuple[type[Game[Any]], ...] = (Slots, Tenzi, Blackjack, ReelMachines, Ten
 
 def recall(played: RoundRecord, words: Words) -> tuple[str, ...]:
     """Tells a round of the books: from its figures, or as it was written down if it has none."""
-    game = next((game for game in GAMES if game.id == played.game), None)
-    return game.recall(played, words) if game and played.facts else tuple(played.detail.splitlines())
+    game = _game_of(played)
+    return game.recall(played, words) if game else tuple(played.detail.splitlines())
+
+
+def pieces(played: RoundRecord) -> tuple[Pieces, ...]:
+    """The reels, dice or cards of a round of the books, if it has figures."""
+    game = _game_of(played)
+    return game.pieces(played) if game else ()
+
+
+def _game_of(played: RoundRecord) -> type[Game[Any]] | None:
+    return next((game for game in GAMES if game.id == played.game and played.facts), None)

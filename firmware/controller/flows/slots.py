@@ -7,7 +7,17 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, Struct
 
 from firmware.config.schema import GameSettings, Stake
-from firmware.controller.game import Advisor, Game, GameContext, Mode, RoundRecord, Setting, Settlement, net_sentence
+from firmware.controller.game import (
+    Advisor,
+    Game,
+    GameContext,
+    Mode,
+    Pieces,
+    RoundRecord,
+    Setting,
+    Settlement,
+    net_sentence,
+)
 from firmware.controller.machine import Transition
 from firmware.controller.questions import Number
 from firmware.controller.scenes import Scene
@@ -192,6 +202,10 @@ class Slots(Game[SlotsMemory]):
             )
         best = (self._settings.symbols,) * slots.REELS
         return (Page(words.say(self.title), tuple(lines), scene=self._scene(best, best)),) if lines else ()
+
+    @classmethod
+    def pieces(cls, played: RoundRecord) -> tuple[Pieces, ...]:
+        return (Pieces("reels", [face_name(face, played.facts["style"]) for face in played.facts["reels"]]),)
 
     @classmethod
     def recall(cls, played: RoundRecord, words: Words) -> tuple[str, ...]:

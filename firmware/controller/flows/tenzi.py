@@ -14,6 +14,7 @@ from firmware.controller.game import (
     Advisor,
     Game,
     GameContext,
+    Pieces,
     RoundRecord,
     Setting,
     Settlement,
@@ -249,6 +250,11 @@ class Tenzi(Game[TenziMemory]):
     def attract_pages(self, context: GameContext) -> tuple[Page, ...]:
         line = self.words.say("Free dice, under Games: alone, or to see who buys.")
         return (Page(self.words.say("TwoZi to TenZi"), (line,), scene=Throw(10, 3, 6, 4, (6, 2, 6, 5, 1, 3))),)
+
+    @classmethod
+    def pieces(cls, played: RoundRecord) -> tuple[Pieces, ...]:
+        throws, finished = played.facts["throws"], [str(played.facts["target"])] * played.facts["size"]
+        return Pieces("dice", list(throws[0]), "First throw"), Pieces("dice", finished, f"After throw {len(throws)}")
 
     @classmethod
     def recall(cls, played: RoundRecord, words: Words) -> tuple[str, ...]:

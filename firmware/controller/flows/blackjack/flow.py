@@ -15,6 +15,7 @@ from firmware.controller.game import (
     Advisor,
     Game,
     GameContext,
+    Pieces,
     RoundRecord,
     Setting,
     Settlement,
@@ -27,7 +28,7 @@ from firmware.controller.scores import Board
 from firmware.controller.states import RESULT
 from firmware.controller.view import Page
 from firmware.games.blackjack.advice import Solved, basic_move
-from firmware.games.blackjack.cards import Card, is_natural, parse
+from firmware.games.blackjack.cards import Card, is_natural, names, parse
 from firmware.games.blackjack.engine import Hand, Move, Phase, Round, Seat, deal, telling_results
 from firmware.games.blackjack.rules import Rules
 from firmware.games.blackjack.shoe import Shoe
@@ -231,6 +232,11 @@ class Blackjack(Game[BlackjackMemory]):
         hand, dealer = [*parse("As"), *parse("Kh")], [*parse("9d"), *parse("Qc")]
         scene, _ = lay_out(Round(self._rules(context), [Seat(bets[0], [Hand(hand)])], dealer, Phase.OVER), None, words)
         return (Page(words.say(self.title), (words.say("Under Games. The coach is free."),), scene=scene),)
+
+    @classmethod
+    def pieces(cls, played: RoundRecord) -> tuple[Pieces, ...]:
+        hands = [("Dealer", played.facts["dealer"]), *(("Visitor", hand["cards"]) for hand in played.facts["hands"])]
+        return tuple(Pieces("cards", names(cards).split(), label) for label, cards in hands)
 
     @classmethod
     def recall(cls, played: RoundRecord, words: Words) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from firmware.controller.flows.reels.offer import Offer
 from firmware.controller.flows.reels.scene import Meter, ReelMachine
 from firmware.controller.flows.reels.settings import ReelsSettings
-from firmware.controller.game import Game, GameContext, RoundRecord, Setting, Settlement, net_sentence
+from firmware.controller.game import Game, GameContext, Pieces, RoundRecord, Setting, Settlement, net_sentence
 from firmware.controller.machine import Transition
 from firmware.controller.questions import Choice, Number
 from firmware.controller.view import Page
@@ -215,6 +215,10 @@ class ReelMachines(Game[ReelsMemory]):
             )
             for offer in offers
         )
+
+    @classmethod
+    def pieces(cls, played: RoundRecord) -> tuple[Pieces, ...]:
+        return (Pieces("reels", played.facts["line"]),)
 
     @classmethod
     def recall(cls, played: RoundRecord, words: Words) -> tuple[str, ...]:
