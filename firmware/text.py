@@ -8,12 +8,25 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import BinaryIO
 
+from msgspec import Struct
+
 from firmware.errors import UsageError
 
 MAX_ANSWER = 200
 _AMOUNT = re.compile(r"\$?\s*(\d{1,3}(?:,\d{3})+|\d*)(?:\.(\d*))?", re.ASCII)
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
 _currency = "$"
+
+
+class Sentence(Struct, frozen=True):
+    """A sentence of the catalogue with its facts, from code that does not know the reader's language."""
+
+    template: str
+    facts: "dict[str, str | Sentence]" = {}
+
+    def __str__(self) -> str:
+        """Returns it in English."""
+        return self.template.format(**self.facts) if self.facts else self.template
 
 
 def use_currency(sign: str) -> None:
@@ -61,18 +74,28 @@ def printable(text: str) -> str:
     return "".join(c for c in spaced if not unicodedata.category(c).startswith("C") or c in _JOINERS).strip()
 
 
-def quoted(text: str) -> str:
-    """Someone's text, safe and short enough to repeat in a message."""
+def shortened(text: str) -> str:
+    """Returns someone's text, safe and short enough to repeat in a message."""
     if address := re.match(r"(?s).*?://", text[:43]):  # the rest of an address may be a password
-        return f"'{printable(address[0])}...'"
-    return f"'{printable(text[:40])}{'...' if len(text) > 40 else ''}'"
+        return f"{printable(address[0])}..."
+    return f"{printable(text[:40])}{'...' if len(text) > 40 else ''}"
+
+
+def quoted(text: str) -> str:
+    return f"'{shortened(text)}'"
+
+
+def suggest(wrong: str, choices: Iterable[str]) -> Sentence:
+    """Offers the nearest of `choices`, or else lists them."""
+    choices = list(choices)
+    if nearest := get_close_matches(wrong[:80].lower(), choices, n=1):
+        return Sentence("Did you mean {choice}?", {"choice": nearest[0]})
+    return Sentence("The choices are: {choices}.", {"choices": ", ".join(choices)})
 
 
 def suggestion(wrong: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest of `choices`, or else lists them."""
-    choices = list(choices)
-    nearest = get_close_matches(wrong[:80].lower(), choices, n=1)
-    return f"Did you mean {nearest[0]}?" if nearest else f"The choices are: {', '.join(choices)}."
+    """Returns `suggest` in English."""
+    return str(suggest(wrong, choices))
 
 
 def read_text(path: Path, max_bytes: int) -> str:

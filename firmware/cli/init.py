@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from firmware.cli.options import SetOption
-from firmware.config.load import default_text
+from firmware.config.parsing import default_text
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError, UsageError
 from firmware.money.guard import refuse_to_overwrite_books

@@ -1,28 +1,23 @@
-"""Settings one key at a time: listed, written as they would be in the file, compared and changed."""
+"""Settings one key at a time: listed, compared, and written as they would be in the file."""
 
-import json
-import re
 from collections.abc import Iterator, Mapping
-from functools import cache
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec import inspect as kinds
-from msgspec.structs import asdict
 
-from firmware.config.checks import check
-from firmware.config.load import default_text, parse_value
+from firmware.config.parsing import parse_value
 from firmware.config.schema import Config, game_sections
-from firmware.config.values import Hint, SettingError, arguments, choices, fields, is_amount, is_secret, kind_of, read
-from firmware.text import printable, quoted, suggestion
+from firmware.config.values import Hint, arguments, choices, examples, fields, is_amount, is_secret, kind_of, literals
 
 Changes = Mapping[str, str]
 """Values as TOML, by dotted key."""
 
-HIDDEN = "(hidden)"
+HIDDEN, NONE = "(hidden)", '"none"'
 _HOUSE_RULES = (
-    *("money", "visit", "sound.volume", "leds.brightness", "hopper.low_coins"),
-    *("service", "bar", "happy_hour", "phone.enabled"),
+    *("money", "visit", "sound.volume", "leds.brightness", "hopper.low_coins", "service", "bar", "happy_hour"),
+    *("phone.enabled", "alerts", "acceptor.min_pulse_ms", "acceptor.max_pulse_ms"),
 )
 
 
@@ -35,10 +30,15 @@ class Entry(NamedTuple):
 
     @property
     def text(self) -> str:
-        return as_toml(self.value, self.hint)
+        """The value as TOML, fit to show."""
+        return HIDDEN if self.value and is_secret(self.hint) else as_toml(self.value, self.hint)
+
+    def __repr__(self) -> str:
+        return f"{self.key} = {self.text}"
 
 
 def entries(value: Any, key: str = "", hint: Hint = None) -> Iterator[Entry]:
+    """Yields every single setting within a config, a section or a table."""
     if parts := _parts(value):
         for name, (part, part_hint) in parts.items():
             yield from entries(part, f"{key}.{name}".lstrip("."), part_hint)
@@ -46,46 +46,79 @@ def entries(value: Any, key: str = "", hint: Hint = None) -> Iterator[Entry]:
         yield Entry(key, value, hint)
 
 
+def entry_at(config: Config, key: str) -> Entry:
+    """Finds a setting or a table by its dotted key. The value is None if there is none."""
+    value, hint = config, None
+    for name in key.split("."):
+        value, hint = _parts(value).get(name, (None, None))
+    return Entry(key, value, hint)
+
+
+def text_of(config: Config, key: str) -> str:
+    """Returns a value as TOML, fit to show. It is empty if there is no such setting."""
+    entry = entry_at(config, key)
+    return "" if entry.value is None else entry.text
+
+
+def same_value(text: str, other: str) -> bool:
+    """Whether two pieces of TOML say the same. A missing value is "none"."""
+    return bool(parse_value(text or NONE) == parse_value(other or NONE))
+
+
+def holds_secret(config: Config, key: str) -> bool:
+    """Whether a key is a secret, a part of one, or a table that has one."""
+    section = key.partition(".")[0]
+    secrets = (each.key for each in entries(entry_at(config, section).value, section) if is_secret(each.hint))
+    return any(f"{secret}.".startswith(f"{key}.") or key.startswith(secret) for secret in secrets)
+
+
+def without_secrets(config: Config, changes: Changes) -> dict[str, str]:
+    """Returns the changes as they may be shown or logged."""
+    return {key: HIDDEN if holds_secret(config, key) and text != "[]" else text for key, text in changes.items()}
+
+
 def changeable(config: Config) -> tuple[str, ...]:
-    """The sections and keys that can change while the cabinet runs. The wiring cannot."""
+    """Lists the sections and keys that can change while the cabinet runs. The wiring cannot."""
     return *(game.key for game in game_sections(type(config))), *_HOUSE_RULES
 
 
 def is_changeable(config: Config, key: str) -> bool:
-    return key != "money.cash" and any(f"{key}.".startswith(f"{each}.") for each in changeable(config))
+    """A whole section is not, since it could carry a key that is not."""
+    in_house_rules = any(f"{key}.".startswith(f"{each}.") for each in changeable(config))
+    return in_house_rules and "." in key and not f"{key}.".startswith("money.cash.")
 
 
-def differences(before: Any, after: Any, key: str = "", hint: Hint = None) -> dict[str, str]:
-    """The changes that turn one config into another. A table that only `after` has is one change."""
-    if before == after or after is None:
-        return {}
-    old, new = _parts(before), _parts(after)
-    if not (old and new):
-        return {key: as_toml(after, hint)}
-    found: dict[str, str] = {}
-    for name, (part, part_hint) in new.items():
-        found |= differences(old[name][0] if name in old else None, part, f"{key}.{name}".lstrip("."), part_hint)
-    return found
+def changeable_entries(config: Config) -> list[Entry]:
+    return [entry for entry in entries(config) if is_changeable(config, entry.key)]
 
 
-def text_of(config: Config, key: str) -> str:
-    """Empty if there is no such setting."""
-    value, hint = config, None
-    for name in key.split("."):
-        value, hint = _parts(value).get(name, (None, None))
-    return "" if value is None else as_toml(value, hint)
+def options(entry: Entry, config: Config) -> tuple[Any, ...]:
+    """Lists the values to pick from, if a setting has such a list. `variant` names one of the `variants` beside it."""
+    found = examples(entry.hint)
+    if entry.key == "visit.first_game":
+        found = tuple(game.key for game in game_sections(type(config)))
+    elif isinstance(entry.value, bool):
+        found = (True, False)
+    elif isinstance(kind_of(entry.hint), kinds.LiteralType):
+        found = literals(entry.hint)
+    elif isinstance(entry.value, str) and isinstance(siblings := entry_at(config, f"{entry.key}s").value, dict):
+        found = tuple(siblings)
+    return tuple(dict.fromkeys([*found, entry.value])) if found else ()
 
 
-def with_changes(config: Config, changes: Changes) -> Config:
-    """Raises SettingError for whatever the same lines in the file would be refused for."""
-    if not changes:
-        return config
-    for key in changes:
-        if not is_changeable(config, key):
-            raise SettingError(printable(key[:60]), "this cannot be changed while the cabinet runs.")
-    changed: Config = _changed(config, changes, "", None)
-    check(changed)
-    return changed
+def differences(before: Config, after: Config) -> dict[str, str]:
+    """Returns what turns one config into another, fit to show. A table that only `after` has is one change."""
+    return {entry.key: entry.text for entry in _differing(before, after, "", None)}
+
+
+def changes_towards(usual: Config, wanted: Config) -> tuple[dict[str, str], list[str]]:
+    """Returns the changes that load another file's settings, and the keys that cannot change while running.
+
+    A secret that the other file leaves empty is kept, since an exported file never holds one.
+    """
+    differing = [entry for entry in _differing(usual, wanted, "", None) if entry.value or not is_secret(entry.hint)]
+    changes = {entry.key: as_toml(entry.value, entry.hint) for entry in differing if is_changeable(usual, entry.key)}
+    return changes, sorted(entry.key for entry in differing if entry.key not in changes)
 
 
 def happy_hour_changes(config: Config) -> dict[str, str]:
@@ -93,57 +126,60 @@ def happy_hour_changes(config: Config) -> dict[str, str]:
     return {key.strip(): text.strip() for key, _, text in pairs}
 
 
-def in_happy_hour(config: Config) -> Config:
-    changes = happy_hour_changes(config)
-    try:
-        for key in changes:
-            if key.startswith(("happy_hour", "service")):
-                raise SettingError(key, "a happy hour cannot change this.")
-        return with_changes(config, changes)
-    except SettingError as error:
-        raise SettingError("happy_hour.changes", str(error)) from None
+def as_written(value: Any, hint: Hint = None) -> Any:
+    """Returns a value as reading it from a file would give it: in tables and lists, with amounts in dollars."""
+    hint = next((each for each in choices(hint) if _fits(value, each)), hint)
+    if isinstance(value, Struct):
+        return {name: as_written(*part) for name, part in _parts(value).items() if part[0] is not None}
+    if isinstance(value, dict):
+        return {str(name): as_written(part, arguments(hint)[1]) for name, part in value.items()}
+    if isinstance(value, tuple | list):
+        hints = arguments(hint) if isinstance(kind_of(hint), kinds.TupleType) else arguments(hint)[:1] * len(value)
+        return list(map(as_written, value, hints))
+    return Decimal(value).scaleb(-2) if isinstance(value, int) and is_amount(hint) else value
 
 
 def as_toml(value: Any, hint: Hint) -> str:
-    if value and is_secret(hint):
-        return HIDDEN
-    hint = next((each for each in choices(hint) if _fits(value, each)), hint)
-    if isinstance(value, Struct | dict):
-        pairs = _parts(value) if isinstance(value, Struct) else {n: (v, arguments(hint)[1]) for n, v in value.items()}
-        inside = [f"{_toml_key(str(n))} = {as_toml(*part)}" for n, part in pairs.items() if part[0] is not None]
-        return f"{{ {', '.join(inside)} }}" if inside else "{}"
-    if isinstance(value, tuple | list):
-        hints = arguments(hint) if isinstance(kind_of(hint), kinds.TupleType) else arguments(hint)[:1] * len(value)
-        return f"[{', '.join(map(as_toml, value, hints))}]"
-    return f"{value // 100}.{value % 100:02}" if is_amount(hint) else json.dumps(value, ensure_ascii=False)
+    """Writes a value as TOML on one line, even if it is a secret."""
+    return NONE if value is None else str(toml_item(as_written(value, hint)).as_string())
+
+
+def toml_item(written: Any) -> Any:
+    """Turns a value as written into tomlkit's form, with its tables inline and its amounts' decimals kept."""
+    import tomlkit  # late, since a cabinet on the shipped settings starts without it
+
+    if isinstance(written, dict):
+        table = tomlkit.inline_table()
+        table.update({name: toml_item(part) for name, part in written.items()})
+        return table
+    if isinstance(written, list):
+        array = tomlkit.array()
+        array.extend(map(toml_item, written))
+        return array
+    return tomlkit.value(str(written)) if isinstance(written, Decimal) else tomlkit.item(written)
 
 
 def as_file(config: Config) -> str:
-    """Every setting but the secrets, as a config.toml."""
+    """Writes every setting but the secrets as a config.toml."""
+    import tomlkit
+
     public = (entry for entry in entries(config) if not is_secret(entry.hint))
-    return "".join(f"{'.'.join(map(_toml_key, entry.key.split('.')))} = {entry.text}\n" for entry in public)
+    return "".join(f"{tomlkit.key(entry.key.split('.')).as_string()} = {entry.text}\n" for entry in public)
 
 
-def meaning(key: str) -> str:
-    """The comment beside the key in the shipped file. Tables of the same kind share their comments."""
-    parts = key.split(".")
-    return _meanings().get((parts[0], parts[-1]), "")
-
-
-@cache
-def _meanings() -> dict[tuple[str, str], str]:
-    found: dict[tuple[str, str], str] = {}
-    section = ""
-    for line in default_text().splitlines():
-        if header := re.match(r"\[(\w+)", line):
-            section = header[1]
-        elif setting := re.match(r"(\w+) = .*? # (.*)", line):
-            found.setdefault((section, setting[1]), setting[2].strip("."))
-    return found
+def _differing(before: Any, after: Any, key: str, hint: Hint) -> Iterator[Entry]:
+    if before == after:
+        return
+    old, new = _parts(before), _parts(after)
+    if not (old and new):
+        yield Entry(key, after, hint)
+        return
+    for name, (part, part_hint) in new.items():
+        yield from _differing(old[name][0] if name in old else None, part, f"{key}.{name}".lstrip("."), part_hint)
 
 
 def _parts(value: Any) -> dict[str, tuple[Any, Hint]]:
-    """What a section or a table of tables holds. A single setting has no parts."""
+    """Returns what a section or a table of tables holds. A single setting has no parts."""
     if isinstance(value, Struct):
         return {name: (getattr(value, field.name), field.type) for name, field in fields(type(value)).items()}
     if isinstance(value, dict) and all(isinstance(each, Struct) for each in value.values()):
@@ -151,36 +187,9 @@ def _parts(value: Any) -> dict[str, tuple[Any, Hint]]:
     return {}
 
 
-def _changed(value: Any, changes: Changes, key: str, hint: Hint) -> Any:
-    """All the changes go in at once, since one alone may break a rule that the next one mends."""
-    prefix, parts = f"{key}." if key else "", _parts(value)
-    new = {name: part for name, (part, _) in parts.items()}
-    for name in dict.fromkeys(each.removeprefix(prefix).partition(".")[0] for each in changes):
-        inner = {each: text for each, text in changes.items() if each.startswith(f"{prefix}{name}.")}
-        if name not in parts and (prefix + name not in changes or not parts or isinstance(value, Struct)):
-            raise SettingError(prefix + quoted(name)[1:-1], f"there is no such setting. {suggestion(name, parts)}")
-        if (text := changes.get(prefix + name)) is not None:
-            if name in parts:
-                new[name] = read(parse_value(text), parts[name][1], prefix + name)
-            else:
-                new |= read({name: parse_value(text)}, hint, key)
-        if inner:
-            new[name] = _changed(new[name], inner, prefix + name, parts[name][1] if name in parts else None)
-    if not isinstance(value, Struct):
-        return new
-    try:
-        return type(value)(**asdict(value) | new)
-    except ValueError as error:
-        raise SettingError(key, f"{error}.") from None
-
-
 def _fits(value: Any, hint: Hint) -> bool:
-    """Which member of a union a value belongs to, as far as writing it out depends on that."""
+    """Whether a value belongs to this member of a union, as far as writing it out depends on that."""
     kind = kind_of(hint)
     if isinstance(value, tuple | list):
         return isinstance(kind, kinds.CollectionType | kinds.TupleType)
     return isinstance(kind, kinds.DictType if isinstance(value, dict) else kinds.IntType) and not isinstance(value, str)
-
-
-def _toml_key(name: str) -> str:
-    return name if re.fullmatch(r"[\w-]+", name, re.ASCII) else json.dumps(name, ensure_ascii=False)

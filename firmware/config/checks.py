@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from firmware.config.schema import Config, game_sections
 from firmware.config.values import SettingError
-from firmware.text import quoted, suggestion
+from firmware.text import quoted, suggest
 from hal.drivers.registry import conflicts
 from hal.interfaces import Ability
 
@@ -20,10 +20,8 @@ def check(config: Config) -> None:
     if not any(game.enabled for game in games):
         raise SettingError(f"{games[0].key}.enabled", "every game is switched off. Enable at least one.")
     if (first := config.visit.first_game) not in (keys := [game.key for game in games]):
-        raise SettingError("visit.first_game", f"there is no game {quoted(first)}. {suggestion(first, keys)}")
-    if config.service.test_needs_door and not config.panel.door:
         raise SettingError(
-            "service.test_needs_door", "this cabinet has no door switch. Wire one, or set this to false."
+            "visit.first_game", "there is no game {name}. {cure}", name=quoted(first), cure=suggest(first, keys)
         )
     if bool(config.phone.certificate) != bool(config.phone.key):
         raise SettingError("phone.certificate", "HTTPS needs both a certificate and its key. Set phone.key too.")
@@ -48,4 +46,6 @@ def _check_order(config: Config) -> None:
 def check_order(section: str, settings: object, *keys: str) -> None:
     for smaller, larger in pairwise(keys):
         if getattr(settings, smaller) > getattr(settings, larger):
-            raise SettingError(f"{section}.{smaller}", f"it is more than {section}.{larger}. Change one of them.")
+            raise SettingError(
+                f"{section}.{smaller}", "it is more than {other}. Change one of them.", other=f"{section}.{larger}"
+            )

@@ -1,78 +1,60 @@
-"""Finds the owner's file and lays it, then any `--set`, over the defaults."""
+"""Finds the owner's file, and stacks it, the set-up's answers and any `--set` on the shipped settings."""
 
 import logging
-import re
-import tomllib
-from collections.abc import Mapping, Sequence
-from decimal import Decimal
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
-from firmware.config.checks import check
-from firmware.config.schema import Config, game_sections
+from firmware.config.parsing import Table, default_text, defaults, merged, parse_file, parse_option
+from firmware.config.schema import Config
+from firmware.config.stack import Source, Stack, shipped
 from firmware.config.values import SettingError, convert
 from firmware.errors import UsageError
-from firmware.text import printable, quoted, read_text
+from firmware.text import read_text
 from hal.drivers import registry
 from hal.settings import HardwareSettings
 
 MAX_BYTES = 256 * 1024
 SEARCH_PATH = (Path("config.toml"), Path("/etc/moes/config.toml"))
-_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
 
-Table = dict[str, Any]
 Rules = TypeVar("Rules", bound=msgspec.Struct)
 
 log = logging.getLogger(__name__)
 
 
-def default_text() -> str:
-    here = Path(__file__).parent
-    in_checkout, in_wheel = here.parents[1] / "config.toml", here / "config.toml"
-    return (in_wheel if in_wheel.exists() else in_checkout).read_text(encoding="utf-8")
-
-
 def find_config(given: Path | None) -> Path | None:
-    """An untouched copy of the defaults, as in the project's folder, does not hide the cabinet's own settings."""
+    """Finds the owner's file. An untouched copy of the defaults, as in the project's folder, hides no other."""
     found = [given] if given else [path for path in SEARCH_PATH if path.exists()]
     if len(found) > 1 and read_text(found[0], MAX_BYTES) == default_text():
         return found[1]
     return found[0] if found else None
 
 
-def load(kind: type[Config], path: Path | None, overrides: Sequence[str]) -> Config:
-    raw = _defaults()
-    if path:
-        raw = _merge(raw, _parse(read_text(path, MAX_BYTES), path))
-    for override in overrides:
-        raw = _merge(raw, _parse_override(override, "--set"))
+def read_stack(kind: type[Config], path: Path | None, overrides: Sequence[str], learned: Sequence[str] = ()) -> Stack:
+    """Stacks the layers that are known at start, unchecked. `overrides` and `learned` are `section.key=VALUE`."""
+    in_file = parse_file(read_text(path, MAX_BYTES), path) if path else {}
+    stack = shipped(kind).with_table(Source.FILE, in_file).with_table(Source.SETUP, _table(learned, "--set"))
+    return stack.with_table(Source.OPTION, _table(overrides, "--set"))
+
+
+def accepted(stack: Stack, path: Path | None) -> Stack:
+    """Checks a stack, with its happy hour. A mistake is a UsageError that names the file or the option."""
     try:
-        config = _converted(raw, kind)
-        check(config)
+        stack.checked().with_happy_hour()
     except SettingError as error:
-        was_set = any(override.strip().startswith(error.key.partition("[")[0]) for override in overrides)
-        raise UsageError(f"{'--set' if was_set or not path else path}: {error}") from None
-    for setting, words in hardware_advice(config) if path or overrides else ():
-        log.warning("%s: %s", setting, words)
-    return config
+        blamed = path if path and stack.source(error.key) is not Source.OPTION else "--set"
+        raise UsageError(f"{blamed}: {error}") from error
+    if stack.up_to(Source.SHIPPED) is not stack:
+        for setting, words in hardware_advice(stack.config):
+            log.warning("%s: %s", setting, words)
+    return stack
 
 
-def _converted(raw: Table, kind: type[Config]) -> Config:
-    """A section that is as shipped is not read again."""
-    as_shipped = {
-        name: getattr(shipped_settings(kind), name)
-        for name, section in _defaults().items()
-        if raw[name] == section and repr(raw[name]) == repr(section)  # to `==`, true is 1, and order is nothing
-    }
-    return convert(_completed(raw | as_shipped, kind), kind)
-
-
-@cache
-def shipped_settings(kind: type[Config]) -> Config:
-    return convert(_completed(_defaults(), kind), kind)
+def load(kind: type[Config], path: Path | None, overrides: Sequence[str]) -> Config:
+    return accepted(read_stack(kind, path, overrides), path).config
 
 
 def hardware_advice(config: HardwareSettings) -> list[tuple[str, str]]:
@@ -81,82 +63,16 @@ def hardware_advice(config: HardwareSettings) -> list[tuple[str, str]]:
 
 @cache
 def _shipped_hardware() -> HardwareSettings:
-    return convert({name: _defaults()[name] for name in HardwareSettings.__struct_fields__}, HardwareSettings)
+    return convert({name: defaults()[name] for name in HardwareSettings.__struct_fields__}, HardwareSettings)
 
 
 def change_rules(rules: Rules, overrides: Sequence[str]) -> Rules:
     """Applies the lab's `--rule KEY=VALUE` options."""
-    raw = msgspec.to_builtins(rules)
-    for override in overrides:
-        raw = _merge(raw, _parse_override(override, "--rule"))
     try:
-        return convert(raw, type(rules))
+        return convert(merged(msgspec.to_builtins(rules), _table(overrides, "--rule")), type(rules))
     except SettingError as error:
         raise UsageError(f"--rule: {error}") from None
 
 
-@cache
-def _defaults() -> Table:
-    return _toml(default_text())
-
-
-def _toml(text: str) -> Table:
-    if _ENDLESS_KEY.search(text):  # tomllib takes time by the square of a key's parts
-        raise ValueError("a key has too many parts")
-    return tomllib.loads(text, parse_float=Decimal)
-
-
-def _parse(text: str, path: Path) -> Table:
-    try:
-        try:
-            return _toml(text)
-        except tomllib.TOMLDecodeError:
-            return _toml(_retyped(text))
-    except tomllib.TOMLDecodeError as error:
-        where = re.search(r"at line (\d+)", str(error))
-        line = f" The line reads {quoted(text.split(chr(10))[int(where[1]) - 1])}." if where else ""
-        cure = 'Write each setting once, as key = value, with words in "quotes" and a dot for decimals.'
-        raise UsageError(f"{path}: {printable(str(error)[:200])}.{line} {cure}") from None
-    except (RecursionError, ValueError, ArithmeticError):
-        raise UsageError(
-            f"{path}: a key or value is far too long or too deeply nested. Is it the right file?"
-        ) from None
-
-
-def _retyped(text: str) -> str:
-    """Undoes what word processors and habit do to a file: curly quotes, hard spaces, `True`, `$1.00`."""
-    text = text.translate(str.maketrans("“”‘’\u00a0", "\"\"'' "))
-    return re.sub(r"(?im)^([ \t]*[\w.-]+[ \t]*=[ \t]*)(true|false|yes|no|[$€£¥][\d,.]+)(?=\s|$)", r'\1"\2"', text)
-
-
-def parse_value(text: str) -> Any:
-    """A value as TOML, or else as bare words."""
-    try:
-        return _toml(f"value = {text}")["value"]
-    except (ValueError, ArithmeticError, RecursionError):
-        return text
-
-
-def _parse_override(override: str, option: str) -> Table:
-    key, equals, text = override.partition("=")
-    if not equals or not key.strip() or len(override) > 1000:
-        example = "money.prize_cap=20" if option == "--set" else "decks=2"
-        raise UsageError(f"{option} {quoted(override)} is not KEY=VALUE. For example: {option} {example}")
-    *sections, name = key.strip().split(".", 10)
-    table = {name: parse_value(text)}
-    for section in reversed(sections):
-        table = {section: table}
-    return table
-
-
-def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Table:
-    merged = dict(base)
-    for key, value in changes.items():
-        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
-        merged[key] = _merge(merged[key], value) if both_tables else value
-    return merged
-
-
-def _completed(raw: Table, kind: type[Config]) -> Table:
-    games = (game for game in game_sections(kind) if isinstance(raw[game.key], dict))
-    return raw | {game.key: game.completed(raw[game.key], _defaults()[game.key]) for game in games}
+def _table(settings: Sequence[str], option: str) -> Table:
+    return reduce(merged, (parse_option(setting, option) for setting in settings), {})

@@ -1,6 +1,6 @@
 """The types and ranges of the settings. Their defaults and meanings are in config.toml."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
@@ -8,12 +8,14 @@ from msgspec import Meta, defstruct
 
 from hal.drivers import registry
 from hal.interfaces import Ability
-from hal.settings import HardwareSettings, Section
+from hal.settings import HardwareSettings
+from hal.settings import Section as Section
 
 MAX_NAME = 16
 SECRET = {"secret": True}
 """As a type's `Meta(extra=SECRET)`, this keeps the value out of every message, record, page and exported file."""
 
+KeyPath = tuple[str, ...]  # a dotted key, in its parts
 Stake = Annotated[int, Meta(ge=1, le=1_000_000, extra={"dollars": True})]
 WholeStake = Annotated[int, Meta(ge=100, le=1_000_000, multiple_of=100, extra={"dollars": True})]
 Gift = Annotated[int, Meta(ge=0, le=100_000_000, multiple_of=100, extra={"dollars": True})]
@@ -173,6 +175,11 @@ class GameSettings(Section, frozen=True):
     def completed(cls, raw: Mapping[str, Any], shipped: Mapping[str, Any]) -> Mapping[str, Any]:
         """The section as read, with whatever its named parts inherit filled in."""
         return raw
+
+    @classmethod
+    def not_inherited(cls, given: Mapping[str, Any]) -> Iterable[KeyPath]:
+        """The keys within this section that a file which says `given` does not take from the layers below it."""
+        return ()
 
     def check(self, config: Config) -> None:
         """Raises SettingError for keys that are fine alone and wrong together."""

@@ -5,17 +5,17 @@ dollars, and `Meta(description=...)` says what will do where the type alone cann
 """
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
-from functools import cache
+from functools import cache, reduce
 from types import UnionType
 from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 import msgspec
 from msgspec import inspect as kinds
 
-from firmware.text import dollars, parse_cents, printable, quoted, suggestion
+from firmware.text import Sentence, parse_cents, printable, quoted, shortened, suggest
 
 T = TypeVar("T")
 Hint = Any  # a type annotation
@@ -25,11 +25,11 @@ _LARGEST = 10**18
 
 
 class SettingError(ValueError):
-    """A setting that will not do: its dotted key, and the problem with its cure."""
+    """A setting that will not do: its dotted key, and a sentence of the catalogue that gives the cause and the cure."""
 
-    def __init__(self, key: str, problem: str) -> None:
-        super().__init__(f"{key}: {problem}" if key else problem)
-        self.key, self.problem = key, problem
+    def __init__(self, key: str, problem: str, /, **facts: str | Sentence) -> None:
+        self.key, self.sentence = key, Sentence(problem, facts)
+        super().__init__(f"{key}: {self.sentence}" if key else str(self.sentence))
 
 
 def convert(raw: Mapping[str, Any], into: type[T]) -> T:
@@ -46,14 +46,17 @@ def read(raw: Any, hint: Hint, key: str) -> Any:
                 return msgspec.convert(parts, choice)
             except msgspec.ValidationError as error:
                 # Only the count is left to be wrong, unless a struct's __post_init__ objects.
-                problem = error.__cause__ or f"it has {len(parts)}. Use {describe(hint)}"
-                raise SettingError(key, f"{str(problem).removesuffix('.')}.") from None
+                if error.__cause__:
+                    raise SettingError(key, f"{str(error.__cause__).removesuffix('.')}.") from None
+                raise SettingError(
+                    key, "it has {count}. Use {wanted}.", count=str(len(parts)), wanted=describe(hint)
+                ) from None
         for spelling in _spellings(raw, choice):
             with suppress(msgspec.ValidationError):
                 return msgspec.convert(spelling, choice)
     if isinstance(kind_of(hint), kinds.StructType | kinds.DictType):
-        raise SettingError(key, f"this is a section, not a value. Start it with a line [{key}].")
-    raise SettingError(key, f"{'that' if is_secret(hint) else _shown(raw)} will not do. Use {describe(hint)}.")
+        raise SettingError(key, "this is a section, not a value. Start it with a line [{key}].", key=key)
+    raise _will_not_do(raw, hint, key)
 
 
 def choices(hint: Hint) -> tuple[Hint, ...]:
@@ -77,6 +80,18 @@ def kind_of(hint: Hint) -> kinds.Type:
     return kind.type if isinstance(kind, kinds.Metadata) else kind
 
 
+def literals(hint: Hint) -> tuple[Any, ...]:
+    """Returns the fixed values that a type allows, such as "none"."""
+    return tuple(
+        value for kind in map(kind_of, choices(hint)) if isinstance(kind, kinds.LiteralType) for value in kind.values
+    )
+
+
+def examples(hint: Hint) -> tuple[Any, ...]:
+    info = _info(hint)
+    return tuple((info.extra_json_schema or {}).get("examples", ())) if isinstance(info, kinds.Metadata) else ()
+
+
 def is_amount(hint: Hint) -> bool:
     kind = _info(hint)
     return isinstance(kind, kinds.Metadata) and "dollars" in (kind.extra or {})
@@ -87,35 +102,47 @@ def is_secret(hint: Hint) -> bool:
     return isinstance(kind, kinds.Metadata) and "secret" in (kind.extra or {})
 
 
-def describe(hint: Hint) -> str:
-    """What a setting of this type takes, to follow the word "Use"."""
+def describe(hint: Hint) -> Sentence:
+    """Says what a setting of this type takes, to follow the word "Use"."""
     info = _info(hint)
     if isinstance(info, kinds.Metadata) and "description" in (info.extra_json_schema or {}):
-        return str((info.extra_json_schema or {})["description"])
+        return Sentence(str((info.extra_json_schema or {})["description"]))
     match kind_of(hint):
         case kinds.UnionType():
-            return ", or ".join(map(describe, choices(hint)))
+            either = [describe(choice) for choice in choices(hint)]
+            return reduce(lambda one, other: Sentence("{one}, or {other}", {"one": one, "other": other}), either)
         case kinds.BoolType():
-            return "true or false"
+            return Sentence("true or false")
+        case kinds.NoneType():
+            return _one_of(["none"])
         case kinds.LiteralType(values=values):
-            return " or ".join(msgspec.json.encode(value).decode() for value in values)
+            return _one_of(values)
         case kinds.IntType(ge=int(low), le=int(high), multiple_of=step) if is_amount(hint):
-            return f"{'whole dollars' if step else 'an amount'} from {dollars(low)} to {dollars(high)}"
-        case kinds.IntType(ge=low, le=high):
-            return f"a whole number{_range(low, high)}"
-        case kinds.FloatType(ge=low, le=high):
-            return f"a number{_range(low, high)}"
-        case kinds.StrType(min_length=low, max_length=int(high)):
-            return f"plain text of {_count(low, high)}characters"
+            ends = _ends(f"${low / 100:,.2f}", f"${high / 100:,.2f}")
+            return (
+                Sentence("whole dollars from {low} to {high}", ends)
+                if step
+                else Sentence("an amount from {low} to {high}", ends)
+            )
+        case kinds.IntType(ge=int(low), le=int(high)):
+            return Sentence("a whole number from {low} to {high}", _ends(low, high))
+        case kinds.IntType():
+            return Sentence("a whole number")
+        case kinds.FloatType(ge=int() | float() as least, le=int() | float() as most):
+            return Sentence("a number from {low} to {high}", _ends(least, most))
+        case kinds.FloatType():
+            return Sentence("a number")
+        case kinds.StrType(min_length=fewest, max_length=int(high)):
+            return Sentence("plain text of {count} characters", {"count": _count(fewest, high)})
         case kinds.TupleType(item_types=items):
-            return f"{len(items)} values in square brackets, with commas between them"
-        case kinds.CollectionType(min_length=low, max_length=high):
-            return f"{_count(low, high)}values in square brackets, with commas between them"
-        case kinds.DictType(min_length=low, max_length=high):
-            return f"{_count(low, high)}entries, each written as name = value"
+            return _list_of(_count(len(items), len(items)))
+        case kinds.CollectionType(min_length=fewest, max_length=longest):
+            return _list_of(_count(fewest, longest))
+        case kinds.DictType(min_length=fewest, max_length=longest):
+            return Sentence("{count} entries, each written as name = value", {"count": _count(fewest, longest)})
         case kinds.StructType():
-            return f"a table in curly brackets, with {', '.join(fields(hint))}"
-    return "plain text"
+            return Sentence("a table in curly brackets, with {keys}", {"keys": ", ".join(fields(hint))})
+    return Sentence("plain text")
 
 
 @cache
@@ -136,13 +163,14 @@ def _read_parts(raw: Any, hint: Hint, key: str) -> dict[Any, Any] | list[Any] | 
     match kind_of(hint), raw:
         case kinds.StructType(), Mapping():
             _check_names(raw, hint, prefix)
-            return {
-                name: read(raw[name], each.type, prefix + name) for name, each in fields(hint).items() if name in raw
-            }
+            given = {name: field for name, field in fields(hint).items() if name in raw}
+            kept = (name for name, field in given.items() if field.required or not _is_removed(raw[name], field.type))
+            return {name: read(raw[name], given[name].type, prefix + name) for name in kept}
         case kinds.DictType(), Mapping():
             names, values = arguments(hint)
-            parts = {read(name, names, key): read(raw[name], values, prefix + _short(name)) for name in raw}
-            if len(parts) < len(raw):
+            written = [name for name in raw if not _is_removed(raw[name], values)]
+            parts = {read(name, names, key): read(raw[name], values, prefix + shortened(str(name))) for name in written}
+            if len(parts) < len(written):
                 raise SettingError(key, "two entries have the same name, spelt in two ways. Keep one.")
             return parts
         case kinds.TupleType(item_types=items), list() | tuple() if len(raw) == len(items):
@@ -160,11 +188,11 @@ def _check_names(raw: Mapping[str, Any], hint: Hint, prefix: str) -> None:
         if name not in known:
             sections = (each for each in known.values() if isinstance(kind_of(each.type), kinds.StructType))
             homes = [f"{prefix}{each.name}.{name}" for each in sections if name in fields(each.type)]
-            cure = f"Did you mean {' or '.join(homes)}?" if homes else suggestion(name, known)
-            raise SettingError(prefix + _short(name), f"there is no such setting. {cure}")
+            cure = Sentence("Did you mean {choice}?", {"choice": " / ".join(homes)}) if homes else suggest(name, known)
+            raise SettingError(prefix + shortened(name), "there is no such setting. {cure}", cure=cure)
     for name, field in known.items():
         if field.required and name not in raw:
-            raise SettingError(prefix + name, f"this setting is missing. Give it {describe(field.type)}.")
+            raise SettingError(prefix + name, "this setting is missing. Give it {wanted}.", wanted=describe(field.type))
 
 
 def _spellings(raw: Any, hint: Hint) -> Iterator[object]:
@@ -182,6 +210,8 @@ def _spellings(raw: Any, hint: Hint) -> Iterator[object]:
                 yield int(number)
             case kinds.FloatType() if abs(real := float(text.removesuffix("%"))) < _LARGEST:
                 yield real
+            case kinds.NoneType() if text.lower() == "none":
+                yield None
             case kinds.BoolType():
                 yield _TRUTH.get(text.lower())
             case kinds.LiteralType(values=values):
@@ -190,22 +220,36 @@ def _spellings(raw: Any, hint: Hint) -> Iterator[object]:
                 yield from (text, text.lower())
 
 
-def _shown(raw: Any) -> str:
-    try:
-        return "a table" if isinstance(raw, Mapping) else "that list" if isinstance(raw, list) else quoted(str(raw))
-    except ValueError:  # Python will not write out an integer of thousands of digits
-        return "a number so long"
+def _is_removed(raw: Any, hint: Hint) -> bool:
+    """Whether "none" stands where a table or a list would."""
+    holds_parts = isinstance(kind_of(hint), kinds.DictType | kinds.CollectionType)
+    return holds_parts and isinstance(raw, str) and raw.strip().lower() == "none"
 
 
-def _short(name: object) -> str:
-    return printable(str(name)[:40])
+def _will_not_do(raw: Any, hint: Hint, key: str) -> SettingError:
+    wanted = describe(hint)
+    if not (is_secret(hint) or isinstance(raw, Mapping | list)):
+        with suppress(ValueError):  # Python will not write out an integer of thousands of digits
+            return SettingError(key, "{value} will not do. Use {wanted}.", value=quoted(str(raw)), wanted=wanted)
+    return SettingError(key, "that will not do. Use {wanted}.", wanted=wanted)
 
 
-def _range(low: float | None, high: float | None) -> str:
-    return ("" if low is None else f" from {low}") + ("" if high is None else f" {'up ' * (low is None)}to {high}")
+def _one_of(values: Iterable[object]) -> Sentence:
+    written = [Sentence(msgspec.json.encode(value).decode()) for value in values]
+    return reduce(lambda one, other: Sentence("{one} or {other}", {"one": one, "other": other}), written)
 
 
-def _count(low: int | None, high: int | None) -> str:
+def _list_of(count: Sentence) -> Sentence:
+    return Sentence("{count} values in square brackets, with commas between them", {"count": count})
+
+
+def _ends(low: object, high: object) -> dict[str, str | Sentence]:
+    return {"low": str(low), "high": str(high)}
+
+
+def _count(low: int | None, high: int | None) -> Sentence:
     if high is None:
-        return f"at least {low} " if low else ""
-    return f"{high} " if low == high else f"{low} to {high} " if low else f"at most {high} "
+        return Sentence("at least {low}", _ends(low or 0, high))
+    if low == high:
+        return Sentence(str(high))
+    return Sentence("{low} to {high}", _ends(low, high)) if low else Sentence("at most {high}", _ends(low, high))

@@ -6,8 +6,10 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
+from firmware.cabinet.house_rules import HouseRules
 from firmware.config.changes import Entry
 from firmware.config.schema import Config
+from firmware.config.stack import Stack
 from firmware.controller.chance import Chance
 from firmware.controller.coins.intake import CoinIntake
 from firmware.controller.coins.payouts import Payouts
@@ -15,13 +17,12 @@ from firmware.controller.coins.tilts import Tilts
 from firmware.controller.game import Advisor, Game, GameContext
 from firmware.controller.game import Settlement as Settlement  # released games import it from here
 from firmware.controller.host import BackupFacts, Host
-from firmware.controller.house_rules import HouseRules
 from firmware.controller.machine import Navigation
 from firmware.controller.presentation import Presentation
 from firmware.controller.questions import Answer, Prompt, Question
 from firmware.controller.saved import Saved, Visit
+from firmware.controller.settings import GameOdds
 from firmware.controller.states import ATTRACT, State
-from firmware.controller.terms import terms_of, under_terms
 from firmware.controller.view import Bar
 from firmware.money.cashier import Cashier
 from firmware.money.history import History
@@ -90,38 +91,31 @@ class Context:
         self.job: Job | None = None
         self.after_commit: list[Callable[[], None]] = []
         self.cautions: set[str] = set()
-        self.house_rules = HouseRules(config, saved.owner, ledger, advisor, [type(game) for game in games])
-        self.configure(self.house_rules.config)
-
-    def configure(self, config: Config) -> None:
-        """Takes the owner's latest settings, checked. Those of the money and the games wait for the next visit."""
-        self.standing_config, self.standing_terms = config, terms_of(config)
-        self._terms_applied: object = None
-        bar, owner = config.bar, self.saved.owner
-        owner.bar, owner.currency = Bar(bar.name, bar.logo, bar.lines), bar.currency
-        use_currency(bar.currency)
-        self.words = Words(bar.language, bar.currency)
+        odds = GameOdds(advisor, [type(game) for game in games])
+        self.house_rules = HouseRules(Stack.of(config), saved.owner, ledger, odds)
+        self._name_the_bar()
 
     def apply_settings(self) -> bool:
         """Brings `config`, the cashier and the games up to date, and says whether they changed."""
-        saved = self.saved
-        if self.house_rules.config is not self.standing_config:
-            self.configure(self.house_rules.config)
-        if not (saved.in_visit and saved.terms):
-            saved.terms = self.standing_terms
-        elif self.state.visit == ATTRACT:
+        saved, rules = self.saved, self.house_rules
+        kept = saved.terms if saved.in_visit else {}
+        if kept and self.state.visit == ATTRACT:
             # Cash was left on the meter. Whoever comes next gets the latest games, but its coins keep their value.
-            latest = self.standing_terms | {"money": saved.terms["money"]}
-            saved.terms = saved.terms if latest == saved.terms else latest
-        if saved.terms is self._terms_applied:
+            kept = {"money": kept["money"]}
+        saved.terms = rules.apply(kept)
+        before, self.config = self.config, rules.config
+        if self.config == before:
             return False
-        self._terms_applied, config = saved.terms, self.standing_config
-        config = config if saved.terms == self.standing_terms else under_terms(config, saved.terms)
-        if config == self.config:
-            return False
-        self.config, self.cashier.settings = config, config.money
-        self.games = {game.id: type(game)(config) for game in self.games.values()}
+        self.cashier.settings = self.config.money
+        self.games = {game.id: type(game)(self.config) for game in self.games.values()}
+        self._name_the_bar()
         return True
+
+    def _name_the_bar(self) -> None:
+        bar, owner = self.house_rules.config.bar, self.saved.owner
+        owner.bar, owner.currency = Bar(bar.name, bar.logo, bar.lines), bar.currency
+        use_currency(bar.currency)
+        self.words = Words(bar.language, bar.currency)
 
     @property
     def state(self) -> State:

@@ -6,6 +6,7 @@ from math import inf
 
 from msgspec.structs import replace
 
+from firmware.cabinet.timekeeper import Timekeeper
 from firmware.controller import states
 from firmware.controller.coins.device_words import doubt_words, notice_words
 from firmware.controller.coins.tilts import BooksTrouble
@@ -15,7 +16,6 @@ from firmware.controller.presenter import PLAY_BUTTON, present
 from firmware.controller.service.jobs import WORKING
 from firmware.controller.service.tables import TABLES as SERVICE_TABLES
 from firmware.controller.states import Signal
-from firmware.controller.timekeeper import Timekeeper
 from firmware.controller.view import Sound, View
 from firmware.controller.visit import boards, idle, interruptions, modes, pace, prompts, shortcuts
 from firmware.controller.visit.games import game_table
@@ -55,7 +55,13 @@ class Controller:
 
     def __init__(self, context: Context) -> None:
         self.context = context
-        self._timekeeper = Timekeeper(context)
+        self._timekeeper = Timekeeper(
+            context.house_rules,
+            context.saved.scores.boards,
+            context.ledger,
+            lambda: context.host.local_time(),
+            context.now,
+        )
         context.apply_settings()
         self.machine = self._build_machine()
         self._hold: Hold | None = None
@@ -116,7 +122,7 @@ class Controller:
         self._idle.tick()
         self._pacer.tick()
         context.cashier.tick(now)
-        self._timekeeper.tick()
+        self._timekeeper.tick(now)
         if self._hold and now >= self._hold.due_at:
             self._on_hold(self._hold)
         self._follow_signals()

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Raw, Struct, field
 
+from firmware.cabinet.house_rules import HouseRulesState
 from firmware.controller.scores import Scores
 from firmware.controller.view import Bar
 from firmware.money.cashier import Accounts, Receipt
@@ -51,21 +52,9 @@ class Pin(Struct):
     locked_out: bool = False
 
 
-class Change(Struct, frozen=True):
-    """A setting changed from the menu, and what the file said then. Both are TOML."""
-
-    text: str
-    in_file: str
-
-
-class OwnerState(Struct):
+class OwnerState(HouseRulesState):
     """The owner's changes, and what the audit trail compares with at the next start."""
 
-    changes: dict[str, Change] = field(default_factory=dict)
-    file_edits: dict[str, str] = field(default_factory=dict)  # where the file differs from the shipped one
-    happy: bool = False
-    happy_minutes: int = 0  # left of a happy hour that was started by hand
-    happy_stopped: bool = False  # by hand, until the timetable's one would have ended
     bar: Bar = field(default_factory=Bar)  # for the report, which reads only the books
     currency: str = "$"
     version: str = ""

@@ -62,7 +62,7 @@ def start_controller(
 def _change_mode(context: Context) -> None:
     """Play money must not turn into cash, nor cash into play money."""
     context.apply_settings()
-    saved, money, cashier = context.saved, context.standing_config.money, context.cashier
+    saved, money, cashier = context.saved, context.house_rules.standing.money, context.cashier
     # Change that is too small for a coin can never be cashed out, so it does not hold up a move to tokens.
     holds_money = context.balance >= (1 if money.cash else money.coin_value) or context.bankk
     if holds_money or cashier.coins_due or cashier.purse.staked or saved.meters.balance(Account.OWED):

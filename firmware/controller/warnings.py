@@ -2,8 +2,8 @@
 
 from collections.abc import Container
 
+from firmware.cabinet.house_rules import HouseRules
 from firmware.controller.context import Context
-from firmware.controller.house_rules import HouseRules
 from firmware.controller.saved import Saved
 from firmware.money.ledger import Count
 from firmware.text import plural

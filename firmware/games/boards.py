@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct, field
 
 KEPT = 10  # more than are shown, so that someone moves up when a name is removed
+SHELVED = 2  # past nights, and past weeks, that are kept in case the clock was wrong
 _NIGHT_ENDS = 6  # o'clock in the morning
 
 
@@ -21,6 +22,9 @@ class Place(Struct, frozen=True):
 
     name: str
     score: int
+
+
+Tables = dict[str, list[Place]]  # by board
 
 
 class Standing(Struct, frozen=True):
@@ -47,14 +51,15 @@ class Boards(Struct):
     """Every board's places, best first. Between equal scores, the earlier one stays ahead."""
 
     night: int | None = None  # that the boards are for; None until a clock has said
-    places: dict[Period, dict[str, list[Place]]] = field(default_factory=dict)
+    places: dict[Period, Tables] = field(default_factory=dict)
+    shelved: dict[Period, dict[int, Tables]] = field(default_factory=dict)  # by the night's or the week's number
 
     def top(self, board: str, period: Period) -> list[Place]:
         return self.places.get(period, {}).get(board, [])
 
     @property
     def names(self) -> list[str]:
-        everyone = (place.name for boards in self.places.values() for board in boards.values() for place in board)
+        everyone = (place.name for board in self._every_board() for place in board)
         return sorted({name.casefold(): name for name in everyone}.values())
 
     def place_for(self, board: str, period: Period, new: Place, lowest_wins: bool, ignoring: str = "") -> int | None:
@@ -83,17 +88,33 @@ class Boards(Struct):
                 self.top(board, period).remove(place)
 
     def remove(self, name: str) -> None:
-        for boards in self.places.values():
-            for board in boards.values():
-                board[:] = [place for place in board if not _same(place.name, name)]
+        for board in self._every_board():
+            board[:] = [place for place in board if not _same(place.name, name)]
 
     def turn_over(self, period: Period) -> None:
         """Empties that period's boards, and those of the shorter periods within it."""
         for each in list(Period)[: list(Period).index(period) + 1]:
             self.places.pop(each, None)
+            self.shelved.pop(each, None)
 
     def keep_time(self, night: int) -> None:
-        """Turns the boards over when the night or the week has changed."""
-        if self.night is not None and night != self.night:
-            self.turn_over(Period.TONIGHT if _week_of(night) == _week_of(self.night) else Period.WEEK)
+        """Turns the boards over when the night or the week has changed. A clock that is put right brings them back."""
+        if self.night is not None:
+            self._move(Period.TONIGHT, self.night, night)
+            self._move(Period.WEEK, _week_of(self.night), _week_of(night))
         self.night = night
+
+    def _move(self, period: Period, old: int, new: int) -> None:
+        """Shelves one night's or week's boards, and takes another's from the shelf if they are there."""
+        if new == old:
+            return
+        shelf = self.shelved.get(period, {})
+        if tables := self.places.pop(period, None):
+            shelf[old] = tables
+        if new in shelf:
+            self.places[period] = shelf.pop(new)
+        self.shelved[period] = dict(list(shelf.items())[-SHELVED:])
+
+    def _every_board(self) -> list[list[Place]]:
+        shelved = (tables for shelf in self.shelved.values() for tables in shelf.values())
+        return [board for tables in (*self.places.values(), *shelved) for board in tables.values()]

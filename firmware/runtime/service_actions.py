@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from firmware.config.load import parse_value
+from firmware.config.parsing import parse_value
 from firmware.config.values import SettingError, read
 from firmware.controller import states
 from firmware.controller.questions import Confirm
@@ -65,7 +65,7 @@ def change_setting(simulation: SimulatedCabinet, key: str, text: str) -> None:
             while (item := ".".join(parts[:depth])) not in settings.on_page(context):
                 press(simulation, "next")
             press(simulation, f"item-{settings.on_page(context).index(item) + 1}")
-        for answer in setting_dials.answers(value, setting_dials.questions(entry, context.config), entry.hint):
+        for answer in setting_dials.Dial(entry, context.config, context.words).answers(value):
             actions.dial(simulation, answer)
         _confirm(simulation)
         if settings.dialable(context)[key].value != value:

@@ -6,27 +6,35 @@ from typing import TextIO
 
 from firmware.controller import states
 from firmware.controller.view import Mood, View
+from firmware.errors import UsageError
 from firmware.runtime import actions
 from firmware.runtime.simulated import SimulatedCabinet
 from firmware.text import MAX_ANSWER, quoted
 from firmware.ui.console import menu_text, page_text
 
+LONGEST_LINE, MOST_NULS = 2**20, 100
 OTHER_ANSWERS = "Type a number from the menu, P to pull the lever, or C to insert a coin."
 
 
 def converse(simulation: SimulatedCabinet, answers: TextIO, out: TextIO) -> None:
     """Ends when the visitor leaves. The end of the input, or Ctrl-C, is Leave."""
-    _Conversation(simulation, out).run(answers)
+    conversation = _Conversation(simulation, out)
+    try:
+        conversation.run(answers)
+    except UsageError:
+        conversation.leave()
+        raise
 
 
 def _lines(stream: TextIO) -> Iterator[str]:
-    """Never holds more of a line than shows that it is too long."""
+    """Yields each answer, cut just past the longest allowed. Raises UsageError for input that is no text."""
+    unreadable = 0
     with suppress(KeyboardInterrupt):
-        while line := stream.readline(MAX_ANSWER + 2):
-            rest = line
-            while rest and not rest.endswith("\n"):
-                rest = stream.readline(65536)
-            yield line.rstrip("\r\n").lstrip("\ufeff")
+        while line := stream.readline(LONGEST_LINE):
+            unreadable += line.count("\0")
+            if len(line) == LONGEST_LINE or unreadable > MOST_NULS:
+                raise UsageError("Standard input is not text with one answer a line. Is it the right file?")
+            yield line[: MAX_ANSWER + 2].rstrip("\r\n").lstrip("\ufeff")
 
 
 def _option(view: View, word: str) -> str:
@@ -60,7 +68,7 @@ class _Conversation:
             self._show(complaint)
         else:
             self._say("")
-            self._leave()
+            self.leave()
         self._say(page_text(simulation.view))
 
     def _answer(self, line: str) -> str:
@@ -87,7 +95,7 @@ class _Conversation:
                 return f"{quoted(line)} is not on the menu. {OTHER_ANSWERS}" if word else OTHER_ANSWERS
         return ""
 
-    def _leave(self) -> None:
+    def leave(self) -> None:
         simulation = self._simulation
         actions.lock_up(simulation)
         with suppress(actions.StepError):

@@ -1,17 +1,23 @@
 """Settings on the buttons, the happy hour, the hopper's level and the audit trail."""
 
+import json
 import random
+import time
 from datetime import datetime
 
 import pytest
 
-from firmware.config.changes import as_file, differences, with_changes
+from firmware.cabinet.house_rules import is_on_timetable
+from firmware.config.changes import as_file, changes_towards
+from firmware.config.stack import Source, Stack
 from firmware.controller.host import Program
 from firmware.controller.service import fairness
 from firmware.controller.service.settings import dialable
 from firmware.controller.settings import check_returns, load_config
 from firmware.errors import MoesError, UsageError
-from firmware.money.ledger import Count, Movement
+from firmware.money.ledger import Count, Movement, Note
+from firmware.words import Words
+from firmware.words.settings import log_line
 from tests.support.visitor import CASH, NoLab
 
 TRIPLE = "coin 5; rig reels 1 1 1; pull"
@@ -23,6 +29,11 @@ def triple_pays(moes):
     net = moes(TRIPLE).last["net"]
     moes("choose leave")
     return net // 100
+
+
+def audit_trail(moes):
+    notes = moes.query("SELECT code, facts FROM log WHERE kind = 'audit' ORDER BY seq")
+    return [log_line(Words(), Note("audit", code, 0, "", json.loads(facts or "{}"))) for code, facts in notes]
 
 
 def set_clock(monkeypatch, moes, time):
@@ -100,7 +111,7 @@ def test_an_edit_of_the_same_key_wins_and_another_keys_does_not(cabinet):
     assert triple_pays(cabinet("slots.triple=20")) == 20
     moes = cabinet()
     assert triple_pays(moes) == 30
-    assert [text for text in moes.logged("audit") if text.startswith("slots.triple")] == [
+    assert [text for text in audit_trail(moes) if text.startswith("slots.triple")] == [
         "slots.triple: 30.00 to 15.00, from the menu.",
         "slots.triple: 30.00 to 20.00, from the file.",
         "slots.triple: 15.00 to 20.00, from the file, over the menu.",
@@ -127,7 +138,7 @@ def test_settings_written_out_read_back_the_same(tmp_path):
     (tmp_path / "out.toml").write_text(as_file(config), encoding="utf-8")
     assert load_config(tmp_path / "out.toml") == config
     base = load_config(None, ["acceptor.channel_values={2=0.5}"])
-    assert with_changes(base, differences(base, config)) == config
+    assert Stack.of(base).with_changes(Source.OWNER, changes_towards(base, config)[0]).config == config
 
 
 @pytest.mark.parametrize(("settings", "code"), [(("slots.stake=1",), "high"), ((*CASH, "slots.triple=2"), "low")])
@@ -155,12 +166,28 @@ def test_a_happy_hour_follows_its_timetable_past_midnight_and_needs_a_clock(cabi
     assert triple_pays(set_clock(monkeypatch, moes, time and datetime.fromisoformat(time))) == pays
 
 
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="needs a choice of time zone")
+@pytest.mark.parametrize(
+    ("day", "hour"), [((2027, 11, 7), 0), ((2027, 11, 7), 1), ((2027, 3, 14), 1), ((2027, 3, 14), 2)]
+)
+def test_a_happy_hour_runs_once_and_in_full_across_a_change_of_daylight_saving(day, hour):
+    settings = ["happy_hour.days.sunday=true", f"happy_hour.start_hour={hour}", "happy_hour.minutes=90"]
+    happy_hour = load_config(None, settings).happy_hour
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "EST5EDT,M3.2.0,M11.1.0")
+        time.tzset()
+        clocks = [datetime.fromtimestamp(datetime(*day).timestamp() + 60 * minute) for minute in range(-60, 400)]
+        minutes = "".join("o" if is_on_timetable(happy_hour, clock) else " " for clock in clocks)
+    time.tzset()
+    assert minutes.split() == ["o" * 90]
+
+
 def test_a_timetabled_happy_hour_can_be_stopped_until_the_next(cabinet, monkeypatch):
     moes = set_clock(monkeypatch, cabinet(HAPPY, "happy_hour.days.friday=true"), datetime(2027, 1, 1, 17))
     assert triple_pays(moes("key; choose happy-hour; choose switch; key; wait 61; cut")) == 30
     set_clock(monkeypatch, moes, datetime(2027, 1, 2, 17))
     assert triple_pays(set_clock(monkeypatch, moes, datetime(2027, 1, 8, 17))) == 40
-    assert "The clock went from Sat 2027-01-02 17:01 to Fri 2027-01-08 17:00." in moes.logged("audit")
+    assert "The clock went from Sat 2027-01-02 17:01 to Fri 2027-01-08 17:00." in audit_trail(moes)
 
 
 def test_a_happy_hour_in_the_file_is_checked_like_the_rest():

@@ -81,7 +81,7 @@ def _resume(context: Context) -> None:
 
 def _ask_volume(context: Context) -> None:
     def keep(volume: int) -> None:
-        context.house_rules.change({"sound.volume": str(volume)}, "the menu")
+        context.house_rules.change({"sound.volume": str(volume)}, "menu")
 
     context.ask(Number("Volume", 1, 10, (1,), zero="Mute"), context.config.sound.volume, keep)
 

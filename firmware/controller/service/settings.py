@@ -1,55 +1,48 @@
 """The settings on the buttons, and the happy hour. The pages are drawn from the settings' own types."""
 
-import json
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 
+from firmware.cabinet.effects import compare, form_of
 from firmware.config.changes import (
     Entry,
     changeable,
+    changeable_entries,
     entries,
     happy_hour_changes,
-    in_happy_hour,
-    is_changeable,
+    same_value,
     text_of,
+    toml_item,
 )
 from firmware.config.schema import Config
-from firmware.config.values import SettingError
+from firmware.config.stack import FIXED_IN_HAPPY_HOUR
 from firmware.controller.context import Browsing, Context, turn_page
 from firmware.controller.machine import ANY_FREE, Transition, TransitionTable
 from firmware.controller.questions import Answer
-from firmware.controller.service import setting_dials as dials
 from firmware.controller.service.effects import confirm_changes
-from firmware.controller.setting_words import changed_rows, label, shown
+from firmware.controller.service.setting_dials import Dial
 from firmware.controller.states import SERVICE
-from firmware.controller.timekeeper import follow_happy_hour
 from firmware.controller.view import Page, Table
-from firmware.text import plural
+from firmware.words import Words, phrase
+from firmware.words import settings as setting_words
 
 SETTINGS, CHANGED, HAPPY_HOUR = "service.settings", "service.changed", "service.happy-hour"
 PER_PAGE = 4
 
 
-def _edited(context: Context) -> Config:
-    """The settings that the pages show: the usual ones, or the happy hour's."""
-    usual = context.house_rules.usual
-    with suppress(SettingError):
-        return in_happy_hour(usual) if context.browsing.happy_hour else usual
-    return usual
-
-
 def dialable(context: Context) -> dict[str, Entry]:
-    browsing = context.browsing
-    if browsing.listed[0] is not context.house_rules.usual:  # every label of every view asks
-        browsing.listed = context.house_rules.usual, _list(_edited(context), browsing.happy_hour)
+    """Returns the settings that the pages show: the usual ones, or the happy hour's."""
+    browsing, rules = context.browsing, context.house_rules
+    if browsing.listed[0] is not rules.usual:  # every label of every view asks
+        config = rules.in_happy_hour if browsing.happy_hour else rules.usual
+        browsing.listed = rules.usual, _list(config, browsing.happy_hour, context.words)
     return browsing.listed[1]
 
 
-def _list(config: Config, happy_hour: bool) -> dict[str, Entry]:
-    fixed = ("happy_hour.", "service.") if happy_hour else ()
-    found = (entry for entry in entries(config) if is_changeable(config, entry.key) and not entry.key.startswith(fixed))
-    return {entry.key: entry for entry in found if dials.questions(entry, config)}
+def _list(config: Config, happy_hour: bool, words: Words) -> dict[str, Entry]:
+    fixed = FIXED_IN_HAPPY_HOUR if happy_hour else ()
+    found = (entry for entry in changeable_entries(config) if not entry.key.startswith(fixed))
+    return {entry.key: entry for entry in found if Dial(entry, config, words).questions}
 
 
 def items(context: Context) -> list[str]:
@@ -77,22 +70,22 @@ def _item(place: int, context: Context) -> str:
 
 
 def _item_label(place: int, context: Context) -> str:
-    return label(_item(place, context).rpartition(".")[2])
+    return setting_words.label(context.words, _item(place, context))
 
 
 def _settings_page(context: Context) -> Page:
-    browsing, rules, settings = context.browsing, context.house_rules, dialable(context)
+    browsing, rules, settings, words = context.browsing, context.house_rules, dialable(context), context.words
     changes = happy_hour_changes(rules.usual) if browsing.happy_hour else rules.changes
 
     def rows() -> Iterator[tuple[str, ...]]:
         for key in on_page(context):
             entry = settings.get(key) or settings.get(f"{key}.enabled")
             changed = any(f"{each}.".startswith(f"{key}.") for each in changes)
-            value = shown(entry.value, entry.hint)[:30] if entry else "..."
-            yield label(key.rpartition(".")[2]), value, "changed" if changed else ""
+            value = setting_words.value(words, entry.text, form_of(entry))[:30] if entry else "..."
+            yield setting_words.label(words, key), value, words.say("changed") if changed else ""
 
-    title = rules.usual.happy_hour.name if browsing.happy_hour else "Settings"
-    place = ", ".join(map(label, browsing.path.split(".")))
+    title = rules.usual.happy_hour.name if browsing.happy_hour else words.say("Settings")
+    place = ", ".join(setting_words.label(words, name) for name in browsing.path.split("."))
     return Page(f"{title}: {place}" if place else title, table=Table(tuple(rows())))
 
 
@@ -105,25 +98,25 @@ def _open(place: int, context: Context) -> None:
 
 
 def _ask(context: Context, entry: Entry, given: list[Answer]) -> None:
-    asked = dials.questions(entry, context.config)
-    if len(given) < len(asked):
-        start = dials.answers(entry.value, asked, entry.hint)[len(given)]
-        context.ask(asked[len(given)], start, lambda answer: _ask(context, entry, [*given, answer]))
+    dial, usual = Dial(entry, context.config, context.words), context.house_rules.usual
+    if len(given) < len(dial.questions):
+        start = dial.answers(entry.value)[len(given)]
+        context.ask(dial.questions[len(given)], start, lambda answer: _ask(context, entry, [*given, answer]))
         return
-    text, usual = dials.dialled(given, asked, entry.hint), context.house_rules.usual
+    text = dial.dialled(given)
     if text == entry.text:
-        context.presentation.notice = "Nothing was changed."
+        context.presentation.notice = context.words.say("Nothing was changed.")
     elif context.browsing.happy_hour:
         changes = happy_hour_changes(usual) | {entry.key: text}
-        lines = [f"{key}={value}" for key, value in changes.items() if value != text_of(usual, key)]
+        lines = [f"{key}={value}" for key, value in changes.items() if not same_value(value, text_of(usual, key))]
         _set_happy_hour(context, lines)
     else:
-        confirm_changes(context, "Change it?", {entry.key: text}, "the menu")
+        confirm_changes(context, context.words.say("Change it?"), {entry.key: text}, "menu")
 
 
 def _set_happy_hour(context: Context, lines: list[str]) -> None:
-    changes = {"happy_hour.changes": json.dumps(lines, ensure_ascii=False)}
-    confirm_changes(context, f"In {context.house_rules.usual.happy_hour.name}", changes, "the menu")
+    title = context.words.say("In {name}", name=context.house_rules.usual.happy_hour.name)
+    confirm_changes(context, title, {"happy_hour.changes": toml_item(lines).as_string()}, "menu")
 
 
 def _browse(context: Context, path: str = "", happy_hour: bool = False) -> None:
@@ -139,75 +132,94 @@ def _up(context: Context) -> str:
 
 
 def _changed_page(context: Context) -> Page:
-    rules = context.house_rules
+    rules, words = context.house_rules, context.words
+    title = words.say("Changed settings")
     rows = tuple((key, text_of(rules.file, key)[:30], rules.changes[key][:30]) for key in on_page(context))
     if not rows:
-        return Page("Changed settings", ("Every setting is as the file has it.",))
-    lines = (rules.held_back or "Choose one to put it back.",)
-    return Page("Changed settings", lines, Table(rows, ("Setting", "The file", "The menu")))
+        return Page(title, (words.say("Every setting is as the file has it."),))
+    line = words.say("Choose one to put it back.")
+    if problem := rules.held_back:
+        line = setting_words.problem(words, problem.key, problem.sentence)
+    return Page(title, (line,), Table(rows, (words.say("Setting"), words.say("The file"), words.say("The menu"))))
 
 
 def _put_back(place: int | None, context: Context) -> None:
     rules = context.house_rules
     keys = list(rules.changes) if place is None else [_item(place, context)]
-    confirm_changes(context, "Put back?", {key: text_of(rules.file, key) for key in keys}, "the menu")
+    confirm_changes(context, context.words.say("Put back?"), rules.put_back(keys), "menu")
 
 
 def _happy_page(context: Context) -> Page:
-    rules, state = context.house_rules, context.saved.owner
-    happy_hour = rules.usual.happy_hour
-    days = [entry.key.title() for entry in entries(happy_hour.days) if entry.value]
-    start = f"{happy_hour.start_hour:02}:{happy_hour.start_minute:02}"
-    timetable = f"{', '.join(days)} at {start}, for {plural(happy_hour.minutes, 'minute')}."
-    if not days or context.host.local_time() is None:
-        timetable = "The clock is not set, so it does not start by itself." if days else "It has no timetable."
-    status = f"On, with {plural(state.happy_minutes, 'minute')} left." if state.happy_minutes else "On."
-    rows: tuple[tuple[str, ...], ...] = ()
-    with suppress(SettingError):
-        rows = changed_rows(rules.usual, in_happy_hour(rules.usual))[:PER_PAGE]
-    table = Table(rows, ("Setting", "Usually", "Then")) if rows else None
-    return Page(happy_hour.name, (f"{status if state.happy else 'Off.'} {timetable}",), table)
+    rules, state, words = context.house_rules, context.saved.owner, context.words
+    status = words.say("It is on.") if state.happy else words.say("It is off.")
+    if state.happy and state.happy_minutes:
+        status = words.plural("On, with {n} minute left.", "On, with {n} minutes left.", state.happy_minutes)
+    rows = tuple(setting_words.row(words, each) for each in compare(rules.usual, rules.in_happy_hour)[:PER_PAGE])
+    table = Table(rows, (words.say("Setting"), words.say("Usually"), words.say("Then"))) if rows else None
+    return Page(rules.usual.happy_hour.name, (f"{status} {_timetable(context)}",), table)
+
+
+def _timetable(context: Context) -> str:
+    happy_hour, words = context.house_rules.usual.happy_hour, context.words
+    days = [setting_words.label(words, entry.key) for entry in entries(happy_hour.days) if entry.value]
+    if not days:
+        return words.say("It has no timetable.")
+    if context.host.local_time() is None:
+        return words.say("The clock is not set, so it does not start by itself.")
+    return words.plural(
+        "{days} at {time}, for {n} minute.",
+        "{days} at {time}, for {n} minutes.",
+        happy_hour.minutes,
+        days=", ".join(days),
+        time=f"{happy_hour.start_hour:02}:{happy_hour.start_minute:02}",
+    )
+
+
+def _switch_label(context: Context) -> str:
+    return context.words.say("Stop") if context.saved.owner.happy else context.words.say("Start now")
 
 
 def _switch_happy_hour(context: Context) -> None:
-    state = context.saved.owner
-    state.happy_minutes = 0 if state.happy else context.house_rules.usual.happy_hour.minutes
-    state.happy_stopped = state.happy
-    follow_happy_hour(context)
+    context.house_rules.switch_happy_hour(not context.saved.owner.happy, context.host.local_time())
 
 
 def _refuse_start(context: Context) -> str:
-    rules = context.house_rules
+    rules, words = context.house_rules, context.words
     if context.saved.owner.happy:
         return ""
-    return rules.problem({}) if rules.usual.happy_hour.changes else "It changes nothing yet. Press What changes."
+    if not rules.usual.happy_hour.changes:
+        return words.say("It changes nothing yet. Press What changes.")
+    problem = rules.problem({})
+    return setting_words.problem(words, problem.key, problem.sentence) if problem else ""
 
 
 # fmt: off
 TABLE = TransitionTable[Context](
     {SETTINGS: _settings_page, CHANGED: _changed_page, HAPPY_HOUR: _happy_page},
     (
-        Transition((SERVICE,), "settings", button=ANY_FREE, label="Settings", action=_browse, targets=(SETTINGS,)),
-        Transition((SERVICE,), "happy-hour", button=ANY_FREE, label="Happy hour", targets=(HAPPY_HOUR,)),
+        Transition((SERVICE,), "settings", button=ANY_FREE, label=phrase("Settings"), action=_browse,
+                   targets=(SETTINGS,)),
+        Transition((SERVICE,), "happy-hour", button=ANY_FREE, label=phrase("Happy hour"), targets=(HAPPY_HOUR,)),
         *(Transition((screen,), f"item-{place + 1}", button=place + 1, label=partial(_item_label, place),
                      action=partial(action, place), offered=partial(_item, place))
           for screen, action in ((SETTINGS, _open), (CHANGED, _put_back)) for place in range(PER_PAGE)),
-        Transition((SETTINGS,), "next", button=5, label="Next page", action=turn_page,
+        Transition((SETTINGS,), "next", button=5, label=phrase("Next page"), action=turn_page,
                    offered=lambda c: len(items(c)) > PER_PAGE),
-        Transition((CHANGED,), "next", button=5, label="Next page", action=turn_page,
-                   offered=lambda c: len(c.saved.owner.changes) > PER_PAGE),
-        Transition((CHANGED,), "all", lever=True, label="Put all back", action=partial(_put_back, None),
-                   offered=lambda c: len(c.saved.owner.changes) > 1),
-        Transition((SETTINGS,), "back", button=6, label="Back", action=_up, targets=(SETTINGS, SERVICE, HAPPY_HOUR)),
-        Transition((HAPPY_HOUR,), "switch", button=1, label=lambda c: "Stop" if c.saved.owner.happy else "Start now",
+        Transition((CHANGED,), "next", button=5, label=phrase("Next page"), action=turn_page,
+                   offered=lambda c: len(c.house_rules.changes) > PER_PAGE),
+        Transition((CHANGED,), "all", lever=True, label=phrase("Put all back"), action=partial(_put_back, None),
+                   offered=lambda c: len(c.house_rules.changes) > 1),
+        Transition((SETTINGS,), "back", button=6, label=phrase("Back"), action=_up,
+                   targets=(SETTINGS, SERVICE, HAPPY_HOUR)),
+        Transition((HAPPY_HOUR,), "switch", button=1, label=_switch_label,
                    action=_switch_happy_hour, refusal=_refuse_start),
-        Transition((HAPPY_HOUR,), "changes", button=2, label="What changes", action=partial(_browse, happy_hour=True),
-                   targets=(SETTINGS,)),
-        Transition((HAPPY_HOUR,), "timetable", button=3, label="Name and timetable",
+        Transition((HAPPY_HOUR,), "changes", button=2, label=phrase("What changes"),
+                   action=partial(_browse, happy_hour=True), targets=(SETTINGS,)),
+        Transition((HAPPY_HOUR,), "timetable", button=3, label=phrase("Name and timetable"),
                    action=partial(_browse, path="happy_hour"), targets=(SETTINGS,)),
-        Transition((HAPPY_HOUR,), "clear", button=4, label="Clear its changes", action=lambda c: _set_happy_hour(c, []),
-                   offered=lambda c: c.house_rules.usual.happy_hour.changes),
-        Transition((CHANGED, HAPPY_HOUR), "back", button=6, label="Back", targets=(SERVICE,)),
+        Transition((HAPPY_HOUR,), "clear", button=4, label=phrase("Clear its changes"),
+                   action=lambda c: _set_happy_hour(c, []), offered=lambda c: c.house_rules.usual.happy_hour.changes),
+        Transition((CHANGED, HAPPY_HOUR), "back", button=6, label=phrase("Back"), targets=(SERVICE,)),
     ),
 )
 # fmt: on

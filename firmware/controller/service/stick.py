@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from firmware.config.changes import as_file, differences, is_changeable
+from firmware.config.changes import as_file, changes_towards
 from firmware.controller.context import Context
 from firmware.controller.host import BackupFacts, StickSettings
 from firmware.controller.machine import ANY_FREE, Transition, TransitionTable
@@ -16,10 +16,10 @@ from firmware.controller.saved import Saved
 from firmware.controller.service.effects import confirm_changes
 from firmware.controller.service.jobs import WORKING, start_job
 from firmware.controller.states import SERVICE, Signal
-from firmware.controller.timekeeper import clock_words
 from firmware.controller.view import Page, Table
 from firmware.money.ledger import Account, Count
 from firmware.text import dollars, plural, printable
+from firmware.words import Words
 
 STICK, BACKUP = "service.stick", "service.backup"
 
@@ -50,12 +50,10 @@ def _export(context: Context) -> None:
 def _load(context: Context) -> None:
     def offer(found: StickSettings) -> None:
         usual, name = context.house_rules.usual, printable(found.name)
-        differing = differences(usual, found.config)
-        changes = {key: text for key, text in differing.items() if is_changeable(usual, key)}
-        left = sorted(differing.keys() - changes.keys())
+        changes, left = changes_towards(usual, found.config)
         remark = f"Not loaded, since only the file or Set-up can change them: {', '.join(left)[:80]}." if left else ""
         if changes:
-            confirm_changes(context, f"Load {name}?", changes, f"{name} on a stick", remark)
+            confirm_changes(context, f"Load {name}?", changes, "stick", remark)
         else:
             context.presentation.notice = remark or f"{name} has the settings that are in force."
 
@@ -86,7 +84,7 @@ def backup_page(backup: BackupFacts, now: Saved | None) -> Page:
     then = figures(msgspec.json.decode(backup.state, type=Saved))
     names = ("Rounds", "Held for visitors", "In the hopper", "Changed settings")
     rows = tuple(zip(names, figures(now) if now else ("?",) * len(names), then, strict=True))
-    made = clock_words(backup.made) if backup.made else "an unknown date"
+    made = Words().time(backup.made) if backup.made else "an unknown date"
     line = f"From the {'stick' if backup.on_stick else 'card'}, as of {made}."
     passed_over = (f"Newer ones that cannot be used: {backup.passed_over}.",) * bool(backup.passed_over)
     return Page("Restore this backup?", (line, *passed_over), Table(rows, ("", "Now", "The backup")))

@@ -10,7 +10,6 @@ from firmware.controller.questions import Confirm, Number
 from firmware.controller.service import fairness
 from firmware.controller.service.jobs import WORKING, start_job
 from firmware.controller.states import SERVICE, Signal
-from firmware.controller.timekeeper import clock_words, follow_happy_hour
 from firmware.controller.view import Page, Table
 
 SYSTEM = "service.system"
@@ -29,7 +28,11 @@ def note_program(context: Context) -> None:
 
 def _system_page(context: Context) -> Page:
     program, changed = context.host.program, context.saved.owner.program_changed
-    rows = (("Version", program.version), ("Hash", program.digest), ("Clock", clock_words(context.host.local_time())))
+    rows = (
+        ("Version", program.version),
+        ("Hash", program.digest),
+        ("Clock", context.words.time(context.host.local_time())),
+    )
     return Page("System", ("The program has changed without an upgrade.",) * changed, Table(rows))
 
 
@@ -51,8 +54,10 @@ def _ask_clock(context: Context, parts: tuple[int, ...] = ()) -> None:
     time = datetime(year, month, day, hour, minute)
 
     def done(_result: None) -> None:
-        context.ledger.note("audit", "clock", f"The menu set the clock from {clock_words(was)} to {clock_words(time)}.")
-        follow_happy_hour(context)
+        context.ledger.note(
+            "audit", "clock", f"The menu set the clock from {context.words.time(was)} to {context.words.time(time)}."
+        )
+        context.house_rules.keep_time(context.host.local_time())
 
     start_job(context, "Setting the clock.", partial(context.host.set_clock, time), done, SYSTEM)
     context.navigation.signals.append(Signal.JOB)

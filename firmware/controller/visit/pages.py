@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
+from firmware.cabinet.effects import compare, games_changed
 from firmware.controller.context import Context
 from firmware.controller.scenes import Marquee
-from firmware.controller.setting_words import changed_rows, label
 from firmware.controller.states import BALANCE
 from firmware.controller.view import Page, Table
 from firmware.controller.visit import boards, shortcuts
 from firmware.controller.visit.refusals import how_to_add_money, least_stake, refuse_game, takes_coins
 from firmware.money.records import Mode
 from firmware.words import phrase
+from firmware.words import settings as setting_words
 
 
 def _how_to_play(context: Context) -> str:
@@ -70,11 +71,14 @@ def attract(context: Context) -> Page:
 
 
 def _happy_hour(context: Context) -> Page:
-    changed = changed_rows(context.house_rules.usual, context.house_rules.config)[:4]
-    rows = tuple((label(" ".join(key.split(".")[-2:])), then, f"usually {usual}") for key, usual, then in changed)
-    words, lines = context.words, [_next_step(context)]
-    games = context.house_rules.games_changed(context.house_rules.usual, context.house_rules.config)
-    if any(wager.outcomes.return_percent >= 100 for _, game in games for wager in game.odds().values()):
+    rules, words, lines = context.house_rules, context.words, [_next_step(context)]
+    changed = (setting_words.row(words, each) for each in compare(rules.usual, rules.standing)[:4])
+    rows = tuple(
+        (setting_words.long_label(words, key), then, words.say("usually {value}", value=usual))
+        for key, usual, then in changed
+    )
+    games = (context.games[key] for key in games_changed(rules.usual, rules.standing) if key in context.games)
+    if any(wager.outcomes.return_percent >= 100 for game in games for wager in game.odds().values()):
         lines.insert(0, words.say("These prizes are for free play."))
     title = words.say("{name} is on!", name=context.config.happy_hour.name)
     return Page(title, tuple(lines), Table(rows) if rows else None)

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import msgspec
 
+from firmware.cabinet.house_rules import HouseRules
 from firmware.config.changes import text_of
 from firmware.config.schema import Config
-from firmware.controller.flows import GAMES
+from firmware.config.stack import Stack
 from firmware.controller.game import Advisor
-from firmware.controller.house_rules import HouseRules
 from firmware.controller.saved import Saved
+from firmware.controller.settings import GameOdds
 from firmware.controller.warnings import warnings_of
 from firmware.errors import MoesError
 from firmware.logo import read_logo
@@ -33,7 +34,7 @@ def examine(file: Config, folder: Folder, advisor: Advisor) -> Iterator[Finding]
             saved = msgspec.json.decode(books.head.state, type=Saved)
     except (MoesError, msgspec.DecodeError):  # the check of the books says why
         saved = Saved()
-    rules = HouseRules(file, saved.owner, Ledger(saved.meters), advisor, GAMES)
+    rules = HouseRules(Stack.of(file), saved.owner, Ledger(saved.meters), GameOdds(advisor))
     if changes := [f"{key} is {text}, not {text_of(file, key) or 'none'}" for key, text in rules.changes.items()]:
         yield Finding("Menu", "ok", f"It overrules the file: {'; '.join(changes)}. {_PUT_BACK}")
     for code, words in warnings_of(saved, rules).items():
@@ -59,8 +60,8 @@ def put_back(file: Config, folder: Folder, advisor: Advisor) -> None:
             if books.were_swapped:
                 raise MoesError("These books have been swapped in. Start the cabinet and clear its tilt first.")
             saved = msgspec.json.decode(books.state, type=Saved)
-            rules = HouseRules(file, saved.owner, ledger := Ledger(saved.meters), advisor, GAMES)
-            rules.change({key: text_of(file, key) for key in rules.changes}, "moes doctor")
+            rules = HouseRules(Stack.of(file), saved.owner, ledger := Ledger(saved.meters), GameOdds(advisor))
+            rules.change(rules.put_back(list(rules.changes)), "moes doctor")
             books.commit(msgspec.json.encode(saved), ledger.journal)
     except (WriteError, msgspec.DecodeError) as error:
         raise MoesError(f"Nothing was put back: {error}. Run moes doctor to check the books.") from None

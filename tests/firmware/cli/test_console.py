@@ -107,3 +107,9 @@ def test_a_second_copy_and_a_bad_key_name_the_cause_and_the_cure(moes):
     assert (done.returncode, "Stop it first" in done.stderr) == (1, True)
     done = run_moes("console", "--set", "money.csh=true")
     assert (done.returncode, "Did you mean cash?" in done.stderr, done.stdout) == (2, True, "")
+
+
+@pytest.mark.parametrize("endless", [b"\0", b"y", b"\0\0\0\n"])
+def test_input_that_is_no_list_of_answers_is_refused(tmp_path, endless):
+    done = run_moes("console", "--data", tmp_path, stdin=b"c\n" + endless * 2**21)
+    assert (done.returncode, "not text with one answer a line" in done.stderr) == (2, True)

@@ -1,6 +1,6 @@
 import pytest
 
-from firmware.config.load import default_text
+from firmware.config.parsing import default_text
 from firmware.controller.settings import load_config
 from firmware.errors import UsageError
 
@@ -83,6 +83,9 @@ def test_amounts_are_exact_cents(load):
         ("[hopper]\naddress = 2", "same address"),
         ("[money]\ncoin_value = 1,50", "line 2.*The line reads 'coin_value = 1,50'"),
         ("[money]\ncash = true\ncash = false", "Write each setting once"),
+        ("[money]\nbankk = [200, 1,000]", "line 2: .* 1,000 is not one number. Write 1000"),
+        ("[reels.machines.moon]\npays = [\n{ line = 'star star star', coins = [200, 1,500] }]", "line 3: .*Write 1500"),
+        ("[bar]\nlines = ['a line that goes on for a long while', 'and another' oops]", "and another' oops"),
         ("x = " + "[" * 100_000, "too deeply nested"),
         *(
             (form.format(part.join(["a"] * 60_000)), "far too long")
@@ -93,7 +96,7 @@ def test_amounts_are_exact_cents(load):
         ("[money]\nprize_cap = 1e9999999999999999999", "far too long"),
         ("[money]\nprize_cap = '1e9999999999999999999'", "prize_cap: '1e9999999999999999999' will not do"),
         *(
-            (f"{key} = 0x{'f' * 5000}", f"{key}: a number so long will not do")
+            (f"{key} = 0x{'f' * 5000}", f"{key}: that will not do")
             for key in ("money.prize_cap", "money.coin_value", "pins.press_ms", "tenzi.name", "money.cash")
         ),
         ("# " + "x" * 300_000, "larger than the limit of 256 KiB"),

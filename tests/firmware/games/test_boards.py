@@ -1,6 +1,7 @@
 from datetime import date
 
 import msgspec
+import pytest
 
 from firmware.games.boards import KEPT, Boards, Period, Place, Standing, night_of
 
@@ -74,4 +75,15 @@ def test_a_place_is_withdrawn_from_every_period():
     boards = boards_with(("ANN", 3), ("BOB", 5))
     boards.withdraw("win", Place("BOB", 5))
     boards.withdraw("win", Place("ANN", 4))
+    assert [names(boards, period) for period in Period] == [["ANN"]] * 3
+
+
+@pytest.mark.parametrize("wrong_days", [[31], [-31], [1], [31, 365, -2]])
+def test_the_boards_are_back_when_a_wrong_clock_is_put_right(wrong_days):
+    boards = boards_with(("ANN", 5), ("BOB", 4))
+    for days in (0, *wrong_days):
+        boards.keep_time(night(4, 22) + days)
+    assert names(boards, Period.TONIGHT) == []
+    boards.remove("bob")
+    boards.keep_time(night(4, 22))
     assert [names(boards, period) for period in Period] == [["ANN"]] * 3

@@ -1,0 +1,165 @@
+"""Settings as people read them: their names, values and meanings, their mistakes, and what a change would do."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from firmware.cabinet.effects import LOWEST_CASH_RETURN, Difference, Effect, Form, FreePlayBudget, GameOff, GameReturn
+from firmware.config.changes import HIDDEN, changeable_entries
+from firmware.config.parsing import default_text, parse_value
+from firmware.config.schema import Config
+from firmware.config.values import literals
+from firmware.money.ledger import Note
+from firmware.text import Sentence, printable
+from firmware.words.words import Words, phrase
+
+LONGEST_VALUE = 40
+
+_CHANGED_BY = {
+    "menu": phrase("{key}: {before} to {after}, from the menu."),
+    "file": phrase("{key}: {before} to {after}, from the file."),
+    "setup": phrase("{key}: {before} to {after}, from the set-up."),
+    "file-over-menu": phrase("{key}: {before} to {after}, from the file, over the menu."),
+    "option": phrase("{key}: {before} to {after}, from --set."),
+    "stick": phrase("{key}: {before} to {after}, from a stick."),
+    "phone": phrase("{key}: {before} to {after}, from a phone."),
+}
+_CHANGED_BY_OTHER = phrase("{key}: {before} to {after}, from {source}.")
+
+
+def label(words: Words, key: str) -> str:
+    """Names a setting or a table by the last part of its key: "Prize cap"."""
+    return words.say(_english_label(key.rpartition(".")[2]))
+
+
+def long_label(words: Words, key: str) -> str:
+    """Names a setting with the table that holds it: "Slots: Triple"."""
+    return ": ".join(label(words, name) for name in key.split(".")[-2:])
+
+
+def meaning(words: Words, key: str) -> str:
+    """Explains a setting, by its comment in the shipped file. Tables of the same kind share their comments."""
+    parts = key.split(".")
+    return words.say(_meanings().get((parts[0], parts[-1]), ""))
+
+
+def value(words: Words, text: str, form: Form) -> str:
+    """Writes a value, given as TOML, for a screen."""
+    if text == HIDDEN:
+        return words.say("hidden")
+    written = parse_value(text)
+    if isinstance(written, list) and len(written) == 2 and all(isinstance(end, int | Decimal) for end in written):
+        least, most = (_single(words, end, form) for end in written)
+        return words.say("{least} to {most}", least=least, most=most)
+    return printable(text if isinstance(written, list | dict) else _single(words, written, form))
+
+
+def row(words: Words, difference: Difference) -> tuple[str, str, str]:
+    """Writes the key, the old value and the new."""
+    before, after = (value(words, text, difference.form) for text in (difference.before, difference.after))
+    return difference.key, before[:LONGEST_VALUE], after[:LONGEST_VALUE]
+
+
+def problem(words: Words, key: str, sentence: Sentence) -> str:
+    """Words a SettingError."""
+    return f"{key}: {_said(words, sentence)}" if key else _said(words, sentence)
+
+
+def effect(words: Words, fact: Effect) -> str:
+    match fact:
+        case GameOff(game):
+            return words.say("{game} is not offered.", game=label(words, game))
+        case GameReturn(mean_for_cash=True):
+            warning = words.say("Under {percent} is mean for cash.", percent=words.percent(LOWEST_CASH_RETURN))
+            return f"{_game_return(words, fact)} {warning}"
+        case GameReturn():
+            return _game_return(words, fact)
+        case FreePlayBudget(coins=None):
+            return words.say("Nothing limits what free play can win in a night.")
+        case FreePlayBudget(coins, hours):
+            return words.plural(
+                "Free play can win at most {n} coin in a night of {hours} hours.",
+                "Free play can win at most {n} coins in a night of {hours} hours.",
+                coins or 0,
+                hours=hours,
+            )
+
+
+def log_line(words: Words, note: Note) -> str:
+    """Words a line that the house rules or the timekeeper wrote in the log. It is empty for any other."""
+    match note.code, note.facts:
+        case "setting", {"key": key, "before": before, "after": after, "source": source}:
+            before, after = (text or words.say("none") for text in (before, after))
+            sentence = _CHANGED_BY.get(source, _CHANGED_BY_OTHER)
+            return words.say(sentence, key=key, before=before, after=after, source=source)
+        case "happy-hour-began", {"name": name, "changes": changes}:
+            return words.say("{name} began: {changes}.", name=name, changes=", ".join(changes))
+        case "happy-hour-ended", {"name": name}:
+            return words.say("{name} ended.", name=name)
+        case "clock-moved", {"before": before, "after": after}:
+            before, after = (words.time(time and datetime.fromisoformat(time)) for time in (before, after))
+            return words.say("The clock went from {before} to {after}.", before=before, after=after)
+    return ""
+
+
+def phrases(config: Config) -> Iterator[str]:
+    """Yields what the catalogue must hold for the settings that the cabinet shows: names, meanings and choices."""
+    for entry in changeable_entries(config):
+        yield from map(_english_label, entry.key.split("."))
+        yield from filter(None, [meaning(Words(), entry.key)])
+        yield from (word for word in literals(entry.hint) if isinstance(word, str))
+
+
+def _english_label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _single(words: Words, written: Any, form: Form) -> str:
+    if isinstance(written, bool):
+        return words.say("on") if written else words.say("off")
+    if isinstance(written, int | Decimal) and abs(Decimal(written).adjusted()) < 18 and Decimal(written).is_finite():
+        if form == "amount":
+            return words.short_money(int(written * 100))
+        return words.number(float(written), len(f"{Decimal(written).normalize():f}".partition(".")[2]))
+    return words.say(str(written)) if form == "choice" else str(written)
+
+
+def _said(words: Words, sentence: Sentence) -> str:
+    facts = {name: _said(words, fact) if isinstance(fact, Sentence) else fact for name, fact in sentence.facts.items()}
+    return words.say(sentence.template, **facts)
+
+
+def _game_return(words: Words, fact: GameReturn) -> str:
+    if fact.percent is None:
+        return words.say("The return of {game} is being worked out.", game=fact.name)
+    facts = {"game": fact.name[:1].upper() + fact.name[1:], "percent": words.percent(fact.percent)}
+    if (coins := fact.house_coins_an_hour) is None:
+        return words.say("{game} returns {percent}.", **facts)
+    if coins >= 0:
+        return words.plural(
+            "{game} returns {percent}; about {n} coin an hour to the house.",
+            "{game} returns {percent}; about {n} coins an hour to the house.",
+            coins,
+            **facts,
+        )
+    return words.plural(
+        "{game} returns {percent}; about {n} coin an hour to the player.",
+        "{game} returns {percent}; about {n} coins an hour to the player.",
+        -coins,
+        **facts,
+    )
+
+
+@cache
+def _meanings() -> dict[tuple[str, str], str]:
+    found: dict[tuple[str, str], str] = {}
+    section = ""
+    for line in default_text().splitlines():
+        if header := re.match(r"\[(\w+)", line):
+            section = header[1]
+        elif setting := re.match(r"(\w+) = .*? # (.)(.*)", line):
+            found.setdefault((section, setting[1]), f"{setting[2].upper()}{setting[3].rstrip('. ')}.")
+    return found
