@@ -26,7 +26,7 @@ HAPPY = 'happy_hour.changes=["slots.triple=40"]'
 
 
 def triple_pays(moes):
-    net = moes(TRIPLE).last["net"]
+    net = moes.fund(5)("rig reels 1 1 1; pull").last["net"]
     moes("choose leave")
     return net // 100
 
@@ -49,7 +49,7 @@ def test_a_prize_takes_six_presses_and_shows_its_effect_first(moes):
 
 
 def test_a_change_waits_for_the_next_visit(moes):
-    moes("coin 5; setting slots.triple 15")
+    moes.fund(5)("setting slots.triple 15")
     assert [triple_pays(moes), triple_pays(moes)] == [30, 15]
 
 
@@ -240,13 +240,13 @@ def test_tonight_counts_from_the_last_collection(moes):
     moes(f"refill 500; {TRIPLE}; choose leave; key")
     assert [tiles()[name] for name in ("Coins in", "Coins out", "Given away", "In the hopper")] == [
         "5",
-        "35",
-        "30",
-        "465",
+        "20",
+        "0",
+        "480",
     ]
     assert "visit in progress" not in moes.text
     moes("choose coins; choose collect; choose ok; key; coin 2; key")
-    assert [tiles()[name] for name in ("Coins in", "Coins out", "In the hopper")] == ["2", "0", "465"]
+    assert [tiles()[name] for name in ("Coins in", "Coins out", "In the hopper")] == ["2", "0", "480"]
 
 
 def test_tonight_names_a_tray_to_count_and_a_claim_to_pay(cabinet):

@@ -108,6 +108,6 @@ def test_a_secret_from_the_file_or_the_owner_is_in_no_record_or_preview(cabinet)
     rules, other = moes.simulation.context.house_rules, {"alerts.urls": URLS.replace("example", "test")}
     shown = repr(rules.preview(other))
     rules.change(other, "phone")
-    rules = moes("wait 1; cut").simulation.context.house_rules
+    rules = moes("key; key; cut").simulation.context.house_rules
     assert rules.config.alerts.urls == (f"ntfy://ntfy.test/{TOPIC}",)
     assert TOPIC not in f"{shown} {rules.changes} {moes.query('SELECT * FROM log')} {moes('key; choose changed').text}"
