@@ -1,61 +1,36 @@
 #!/bin/bash
 # Installs, upgrades or removes Moe's on Raspberry Pi OS Lite, or on a PC with Debian and no desktop.
-# It never changes the books or an existing config.toml.
+# It never changes an existing config.toml.
 set -euo pipefail
 umask 022
 
 HERE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 SOURCE=$(dirname "$HERE")
-PREFIX=/opt/moes
-COMMAND=/usr/local/bin/moes
-CONFIG=/etc/moes/config.toml
-BOOKS=/var/lib/moes
-CACHE=/var/cache/moes
+# shellcheck source-path=SCRIPTDIR
+source "$HERE/system.sh"
+# shellcheck source-path=SCRIPTDIR
+source "$HERE/upgrade.sh"
+
 BOOT=/boot/firmware/config.txt
+REBOOT_MARK=/run/moes-reboot-needed
 BEGIN="# Moe's begins. Its installer rewrites this block."
 END="# Moe's ends."
 PACKAGES=(python3 python3-venv alsa-utils libdrm2 libgbm1 libegl1 libgles2 libgl1-mesa-dri
     fontconfig fonts-noto-core fonts-noto-cjk util-linux-extra)
 DEVICE_GROUPS=(video render input audio gpio spi dialout)
-declare -A FILES=(
-    [moes.service]=/etc/systemd/system/moes.service
-    [99-moes.rules]=/etc/udev/rules.d/99-moes.rules
-    [moes-watchdog.conf]=/etc/systemd/system.conf.d/moes-watchdog.conf
-    [moes-helper.sh]=/usr/local/lib/moes-helper.sh
-    [moes-helper.socket]=/etc/systemd/system/moes-helper.socket
-    [moes-helper@.service]=/etc/systemd/system/moes-helper@.service
-    [moes-stick@.service]=/etc/systemd/system/moes-stick@.service
-)
 
-dry_run=false
 preset=()
-needs_reboot=false
 
 usage() {
     cat <<USAGE
-Usage: sudo bash systemd/install.sh [--preset NAME] [--dry-run] [--remove]
+Usage: sudo bash systemd/install.sh [--preset NAME] [--dry-run] [--rollback] [--remove]
 
 Installs Moe's, or upgrades it to this copy. Run it again after changing pins in $CONFIG.
-  --preset   Start $CONFIG from a recipe: no-soldering, bare or full.
-  --dry-run  Print what would be done, and change nothing.
-  --remove   Remove the program and its service. The books, settings and boot settings stay.
+  --preset    Start $CONFIG from a recipe: no-soldering, bare or full.
+  --dry-run   Print what would be done, and change nothing.
+  --rollback  Go back to the version before the last upgrade, unless that would drop any play.
+  --remove    Remove the program and its service. The books, settings and boot settings stay.
 USAGE
-}
-
-fail() {
-    echo "install.sh: $*" >&2
-    exit 1
-}
-
-# Every change to the system goes through here.
-act() {
-    echo "+ $*"
-    $dry_run || "$@"
-}
-
-# The system may not be running yet: the installer also works on a card's image.
-act_if_booted() {
-    if [[ -d /run/systemd/system ]]; then act "$@"; fi
 }
 
 install_packages() {
@@ -78,6 +53,7 @@ add_user() {
     getent passwd moes >/dev/null ||
         act useradd --system --gid moes --home-dir /nonexistent --no-create-home --shell /usr/sbin/nologin moes
     [[ -e $BOOKS ]] || act install -d -o moes -g moes -m 750 "$BOOKS"
+    act install -d -o moes -g moes "$CACHE"
 }
 
 # Names this copy of the source, on this Python.
@@ -85,12 +61,12 @@ fingerprint() {
     cd "$SOURCE"
     {
         readlink -f /usr/bin/python3
-        find pyproject.toml config.toml firmware hal sim -name __pycache__ -prune -o -type f -print0 |
+        find pyproject.toml config.toml firmware hal sim systemd -name __pycache__ -prune -o -type f -print0 |
             LC_ALL=C sort -z | xargs -0 sha256sum
     } | sha256sum | cut -c1-12
 }
 
-# Beside the version that is running, so that a failed upgrade leaves the cabinet as it was.
+# Beside the version that is running, which plays on meanwhile.
 build() {
     [[ -e $version/complete ]] && return
     act /usr/bin/python3 -m venv --clear --system-site-packages "$version"
@@ -101,6 +77,7 @@ build() {
         act "$version/bin/pip" uninstall --quiet --yes pygame pygame-ce
         act "$version/bin/pip" install --quiet --no-cache-dir pygame-ce || fail "pip could not install pygame-ce."
     fi
+    act cp -r --no-preserve=mode "$HERE" "$version/systemd"
     act sync
     act touch "$version/complete"
 }
@@ -117,7 +94,8 @@ write_boot_settings() {
         return
     fi
     local lines wanted
-    lines=$("$version/bin/moes" wiring --boot --config "$CONFIG") || fail "Mend $CONFIG, then run this again."
+    lines=$("$version/bin/moes" wiring --boot --config "$CONFIG") ||
+        fail "This version cannot use $CONFIG, so it was not put to work. Mend the file, then run this again."
     [[ -f $BOOT ]] || return 0
     if grep -qF "$BEGIN" "$BOOT" && ! grep -qF "$END" "$BOOT"; then
         fail "$BOOT has lost the line \"$END\". Put it back after Moe's settings, then run this again."
@@ -128,7 +106,7 @@ write_boot_settings() {
         sed "0,/^$END/d" "$BOOT"
     )
     [[ $wanted == "$(cat "$BOOT")" ]] && return
-    needs_reboot=true
+    act_if_booted touch "$REBOOT_MARK"
     [[ -e $BOOT.before-moes ]] || act cp "$BOOT" "$BOOT.before-moes"
     act tee "$BOOT.new" <<<"$wanted" | sed -n "1p;/^$BEGIN/,/^$END/p"
     act sync
@@ -136,29 +114,63 @@ write_boot_settings() {
 }
 
 switch_over() {
-    local file old
-    if [[ -e ${FILES[moes.service]} ]]; then act_if_booted systemctl stop moes.service; fi
-    act ln -sfn "$version" "$PREFIX/current"
+    point "$PREFIX/current" "$version"
     act ln -sfn "$PREFIX/current/bin/moes" "$COMMAND"
-    for file in "${!FILES[@]}"; do
-        cmp -s "$HERE/$file" "${FILES[$file]}" || act install -D -m 644 "$HERE/$file" "${FILES[$file]}"
-    done
-    for old in "$PREFIX"/*; do
-        [[ ! -e $old || $old == "$version" || $old == "$PREFIX/current" ]] || act rm -rf "$old"
-    done
-    act systemctl enable moes.service
-    act sync
-    act_if_booted systemctl daemon-reload
-    act_if_booted udevadm control --reload
+    put_files_from "$HERE"
+    act_if_booted systemctl restart systemd-journald.service || true
+    act_if_booted journalctl --flush || true
+    act_if_booted udevadm control --reload || true
     act_if_booted udevadm trigger --subsystem-match=tty --subsystem-match=gpio --subsystem-match=spidev \
-        --subsystem-match=pwm --subsystem-match=block
+        --subsystem-match=pwm --subsystem-match=block || true
+}
+
+# The new version opens the books before it may touch a device. Whether it then starts is for moes-trial.service.
+upgrade() {
+    # One that is still on trial is not worth going back to, so the way back stays as it is.
+    if [[ ! -e $ON_TRIAL ]] || has_played; then
+        keep_way_back || {
+            act as_moes rm -rf "$KEPT_BOOKS"
+            act_if_booted systemctl start --no-block moes.service
+            fail "The books could not be copied, so nothing was upgraded. Make room on the disk, then run this again."
+        }
+    fi
+    act touch "$ON_TRIAL"
+    switch_over
+    if ! act as_moes "$version/bin/moes" open-books --config "$CONFIG" --data "$BOOKS"; then
+        go_back old-books
+        act_if_booted systemctl start --no-block moes.service
+        fail "The new version could not open the books. The version before is back, with the books as they were."
+    fi
+    act mark_unplayed
+}
+
+delete_other_versions() {
+    local folder
+    for folder in "$PREFIX"/????????????; do
+        [[ ! -d $folder || $folder -ef $version || $folder -ef $PREVIOUS ]] || act rm -rf "$folder"
+    done
 }
 
 # With the cabinet stopped, since a small Pi has no memory for both. Whatever fails here is done when it is first needed.
 prepare_caches() {
     echo "Working out the odds and compiling the lab. On a small Pi this takes some minutes."
-    act install -d -o moes -g moes "$CACHE"
-    act runuser -u moes -- env --chdir=/ "MOES_CACHE_DIR=$CACHE" "$version/bin/moes" lab prepare --config "$CONFIG" || true
+    act as_moes "$version/bin/moes" lab prepare --config "$CONFIG" || true
+}
+
+start() {
+    trap - EXIT
+    if [[ -e $REBOOT_MARK ]] || ! is_booted; then
+        [[ ! -e $ON_TRIAL ]] || echo "If the new version does not start, the one before will be put back."
+        done_saying "Moe's is installed. Start it with: sudo reboot"
+        return
+    fi
+    act systemctl start --no-block moes.service
+    if [[ -e $ON_TRIAL ]]; then
+        echo "Waiting for the new version to start. If you are typing at the cabinet, press Ctrl+Alt+F1."
+        act systemctl start moes-trial.service
+        [[ ! -e $VERDICT ]] || fail "$(cat "$VERDICT")"
+    fi
+    done_saying "Moe's is installed, and is on Ctrl+Alt+F1. If the screen stays dark, run: sudo moes doctor"
 }
 
 check_system() {
@@ -182,30 +194,28 @@ install_moes() {
     build
     write_config
     write_boot_settings
-    switch_over
+    stop_unit moes-trial.service
+    stop_unit moes.service
+    # A dropped connection must not leave the cabinet stopped.
+    trap '[[ -e $REBOOT_MARK ]] || act_if_booted systemctl start --no-block "${ENABLED_UNITS[@]}" &>/dev/null' EXIT
+    act rm -f "$VERDICT"
+    if [[ -e $PREFIX/current && ! $PREFIX/current -ef $version ]]; then upgrade; else switch_over; fi
+    delete_other_versions
     prepare_caches
-    if $needs_reboot; then
-        done_saying "Moe's is installed. The boot settings have changed, so start it with: sudo reboot"
-    else
-        act_if_booted systemctl start --no-block moes.service
-        done_saying "Moe's is installed, and is on Ctrl+Alt+F1. If the screen stays dark, run: sudo moes doctor"
-    fi
+    start
 }
 
 remove_moes() {
-    if [[ -e ${FILES[moes.service]} ]]; then
-        act_if_booted systemctl stop moes.service
-        act_if_booted systemctl stop 'moes-helper*.socket' 'moes-stick@*'
-        act systemctl disable moes.service
-    fi
-    act rm -rf "${FILES[@]}" "$COMMAND" "$PREFIX" "$CACHE"
+    local unit
+    for unit in "${ENABLED_UNITS[@]}"; do
+        stop_unit "$unit"
+        [[ ! -e ${FILES[$unit]} ]] || act systemctl --quiet disable "$unit"
+    done
+    act_if_booted systemctl stop 'moes-helper*.socket' 'moes-stick@*'
+    act rm -rf "${FILES[@]}" "$COMMAND" "$PREFIX" "$CACHE" "$VERDICT"
     act_if_booted systemctl daemon-reload
     done_saying "Moe's is removed. These stay: the books in $BOOKS, their user moes, the settings in $CONFIG," \
         "and any block in $BOOT that keeps the hopper's motor off."
-}
-
-done_saying() {
-    if $dry_run; then echo "That was a dry run: nothing has changed."; else echo "$@"; fi
 }
 
 job=install_moes
@@ -218,6 +228,8 @@ while (($#)); do
         shift
         ;;
     --dry-run) dry_run=true ;;
+    --rollback) job=roll_back ;;
+    --judge-trial) job=judge_trial ;;
     --remove) job=remove_moes ;;
     -h | --help) usage && exit ;;
     *) usage >&2 && exit 2 ;;

@@ -28,7 +28,8 @@ mount_stick() {
     mounted=$(lsblk --noheadings --list --output MOUNTPOINT "${disk:-$1}")
     if mountpoint -q $STICK || grep -qE '^/($|boot|efi)' <<<"$mounted"; then return; fi
     mkdir -p $STICK
-    mount -t vfat,exfat -o nosuid,nodev,noexec,noatime,uid=moes,gid=moes,umask=027 "$1" $STICK
+    # dirsync: a renamed file's entry is on the stick before the cabinet says that it can be taken out.
+    mount -t vfat,exfat -o nosuid,nodev,noexec,noatime,dirsync,uid=moes,gid=moes,umask=027 "$1" $STICK
 }
 
 unmount_stick() {

@@ -15,6 +15,7 @@ for command in (play.sim, play.console, play.script, run.run, run.setup, doctor.
     app.command()(command)
 for tool in (init.init, wiring.wiring, doctor.doctor, report.report, backups.backup, backups.restore, run.stop_outputs):
     app.command()(tool)
+app.command(hidden=True)(run.open_books)
 app.add_typer(lab.app, name="lab")
 
 

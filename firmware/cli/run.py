@@ -1,5 +1,7 @@
 """The real cabinet, its set-up, and the hook that makes it harmless after any stop."""
 
+import time
+from contextlib import closing
 from typing import Annotated
 
 import typer
@@ -24,6 +26,22 @@ def setup(
     store.forget() if forget else store.request()
     print(f"At its next start the cabinet {'goes by the file' if forget else 'runs the set-up'}.")
     print("To restart the service: sudo systemctl restart moes")
+
+
+def open_books(config: ConfigOption = None, overrides: SetOption = None, data: DataOption = None) -> None:
+    """Bring the real cabinet's books to this version's format, and audit them. The installer runs this."""
+    from firmware.money.audit import audit, read_books
+    from firmware.money.books import Books
+    from firmware.money.folder import Folder
+
+    settings = cabinet_settings(config, overrides, data)
+    settings.read()
+    if not (folder := Folder(settings.data)).books.exists():
+        print("There are no books yet.")
+        return
+    with closing(Books(folder.path, "real", time.time)), read_books(folder) as books:
+        audit(books)
+    print("The books are whole, and add up.")
 
 
 def stop_outputs(config: ConfigOption = None, overrides: SetOption = None, data: DataOption = None) -> None:

@@ -51,7 +51,7 @@ def test_it_does_nothing_else(helper, line):
 def test_a_stick_is_mounted_so_that_nothing_on_it_can_run(helper):
     _, (_, mount) = helper("mount", "stick", lsblk="echo")
     assert mount.endswith(f" stick {host.STICK}")
-    assert {"noexec", "nosuid", "nodev", "uid=moes"} <= set(mount.split()[4].split(","))
+    assert {"noexec", "nosuid", "nodev", "dirsync", "uid=moes"} <= set(mount.split()[4].split(","))
 
 
 @pytest.mark.parametrize("answers", [{"lsblk": "echo /"}, {"lsblk": "echo /boot/firmware"}, {"mountpoint": "exit 0"}])
