@@ -1,4 +1,4 @@
-"""The pin table and its diagram."""
+"""`moes wiring`: the pin table, its diagram and the plans."""
 
 from pathlib import Path
 from typing import Annotated
@@ -15,6 +15,10 @@ def wiring(
     diagram: Annotated[
         Path | None, typer.Option("--diagram", metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")
     ] = None,
+    plans: Annotated[
+        Path | None,
+        typer.Option("--plans", metavar="FILE", help="Also write plans to print, as .html: parts, circuits, checks."),
+    ] = None,
     boot: Annotated[bool, typer.Option("--boot", help="Print the lines for the Pi's config.txt instead.")] = False,
     as_json: JsonOption = False,
     data: DataOption = None,
@@ -22,7 +26,7 @@ def wiring(
     """Print what to wire to which pin, for your settings."""
     from firmware.output.files import PICTURE_SUFFIXES, print_json, write
     from firmware.output.terminal import print_table
-    from firmware.owner.wiring.plan import HEADER, bus_devices, wires
+    from firmware.owner.wiring.table import HEADER, bus_devices, wires
     from hal.drivers.registry import boot_lines, keys_in_use
 
     settings = cabinet_settings(config, overrides, data).read()
@@ -33,6 +37,12 @@ def wiring(
         from firmware.owner.wiring.diagram import draw_diagram
 
         write(diagram, draw_diagram(pins, bus, diagram.suffix, keys))
+    if plans:
+        if plans.suffix.lower() not in (".html", ".htm"):
+            raise UsageError("--plans takes a name that ends in .html. A browser prints it, or saves it as a PDF.")
+        from firmware.owner.wiring.plans import plans_page
+
+        write(plans, plans_page(settings))
     if as_json:
         usb = [each._asdict() for each in keys]
         print_json({"pins": pins, "usb": usb, "cctalk": bus, "boot": list(boot_lines(settings))})
@@ -48,4 +58,4 @@ def wiring(
         for device in bus:
             print(f"{device.part}: ccTalk address {device.address}, through the USB adapter.")
         warning = "The pins take 3.3 V only." if pins else "No GPIO pin is used."
-        print(warning + ("" if diagram else " For a picture, add: --diagram wiring.png"))
+        print(warning + ("" if plans else " For parts and circuits, add: --plans plans.html"))

@@ -9,7 +9,7 @@ from firmware.config.load import hardware_advice
 from firmware.controller.coins.device_words import notice_words
 from firmware.controller.coins.tilts import MEANINGS
 from firmware.owner.doctor.finding import Finding, attempt
-from firmware.owner.wiring.plan import header_pin
+from firmware.owner.wiring.table import header_pin
 from hal.drivers import pi, registry
 from hal.drivers.cctalk.discovery import OpenProbe, find
 from hal.drivers.cctalk.port import find_port, open_port

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
 from firmware.output.files import picture_bytes
-from firmware.owner.wiring.plan import HEADER, BusDevice, Wire
+from firmware.owner.wiring.table import HEADER, BusDevice, Wire
 from hal.drivers.driver import KeyUse
 
 _COLOURS = {"switch": "#0072b2", "lamp": "#a86a00", "leds": "#007f5c", "coins": "#c2410c"}

@@ -1,11 +1,14 @@
+import html
 import json
+import re
 
 import pytest
 from gpiozero.pins.pi import PiBoardInfo
 
 from firmware.controller.settings import load_config
 from firmware.owner.wiring.diagram import draw_diagram
-from firmware.owner.wiring.plan import HEADER, bus_devices, wires
+from firmware.owner.wiring.plans import plans_page
+from firmware.owner.wiring.table import HEADER, bus_devices, wires
 from hal.drivers.registry import boot_lines
 from tests.support.pi import MOTOR, PI_5
 from tests.support.visitor import run_moes
@@ -44,3 +47,55 @@ def test_the_command_follows_the_settings(tmp_path):
     assert (lever["part"], lever["gpio"], lever["header_pin"]) == ("Lever", 26, 37)
     assert (tmp_path / "w.png").read_bytes().startswith(b"\x89PNG")
     assert run_moes("wiring", "--diagram", tmp_path / "w.doc").returncode == 2
+
+
+def plans(*settings):
+    """Each section's text, by its heading."""
+    page = plans_page(load_config(None, settings))
+    parts = re.split(r"<h2>(.*?)</h2>", page)[1:]
+    return {html.unescape(title): body for title, body in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def labels_beside(svg, text):
+    """The labels of a drawing on the same wire as that one, from the left. A pin's number sits just above its wire."""
+    found = re.findall(r'<text x="([-\d.]+)" y="([-\d.]+)"[^>]*><tspan[^>]*>([^<]*)', svg)
+    labels = sorted((float(x), float(y), html.unescape(label)) for x, y, label in found)
+    (level,) = (y for _, y, label in labels if label == text)
+    return [label for _, y, label in labels if -12 < y - level < 4]
+
+
+def test_each_signal_is_drawn_through_the_pins_that_the_data_sheets_pair():
+    drawn = plans("pins.lamps=[26,21,22,23,24,25]")
+    assert labels_beside(drawn["Lamps"], "1B") == ["GPIO 26 (header pin 37)", "1", "1B", "1C", "18", "Lamp 1"]
+    assert labels_beside(drawn["Lamps"], "6B") == ["GPIO 25 (header pin 22)", "6", "6B", "6C", "13", "Lamp 6"]
+    assert labels_beside(drawn["Lamps"], "COM") == ["Pi ground and 12 V minus", "9", "GND", "COM", "10"]
+    assert labels_beside(drawn["LED reels"], "3A") == ["GPIO 8 (header pin 24)", "9", "3A", "3Y", "8", "LED reels' CS"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "circuits"),
+    [
+        ((), {"Lamps", "LED reels", "ccTalk plugs"}),
+        (
+            (*MOTOR, "leds.driver=none", "pins.lamps=none"),
+            {"Acceptor's coin line", "Acceptor's enable", "Hopper's motor", "Hopper's exit sensor"},
+        ),
+        (
+            ("hopper.driver=servo", "hopper.servo_sensor_pin=none", "acceptor.driver=none", "leds.driver=ws2812"),
+            {"Lamps", "LED reels", "Dispenser's servo"},
+        ),
+    ],
+)
+def test_the_plans_hold_the_fitted_parts_and_list_what_they_draw(settings, circuits):
+    drawn = plans(*settings)
+    assert set(drawn) - {"Parts", "The Pi's header", "First power-on"} == circuits
+    assert ("timer" in drawn["First power-on"]) == ("Hopper's motor" in circuits)
+    listed = dict(map(reversed, re.findall(r"<td>(\d+)</td><td>([^<]*?)(?: resistor| optocoupler)<", drawn["Parts"])))
+    for part in ("PC817", "10 kΩ", "1 kΩ", "330 Ω"):
+        assert int(listed.get(part, 0)) == sum(drawn[name].count(f">{part}</tspan>") for name in circuits)
+
+
+def test_plans_are_a_web_page_in_which_the_bars_name_stays_text(tmp_path):
+    assert run_moes("wiring", "--set", "bar.name=<b>&", "--plans", tmp_path / "plans.html").returncode == 0
+    assert "<h1>Plans for &lt;b&gt;&amp;</h1>" in (tmp_path / "plans.html").read_text(encoding="utf-8")
+    assert ".html" in run_moes("wiring", "--plans", tmp_path / "plans.pdf").stderr
