@@ -45,13 +45,15 @@ install_packages() {
         fail "apt could not install ${missing[*]}. Check the network, and that this is Raspberry Pi OS or Debian."
 }
 
-add_user() {
-    local group
-    for group in moes "${DEVICE_GROUPS[@]}"; do
+add_users() {
+    local group user
+    for group in moes moes-phone "${DEVICE_GROUPS[@]}"; do
         getent group "$group" >/dev/null || act groupadd --system "$group"
     done
-    getent passwd moes >/dev/null ||
-        act useradd --system --gid moes --home-dir /nonexistent --no-create-home --shell /usr/sbin/nologin moes
+    for user in moes moes-phone; do
+        getent passwd "$user" >/dev/null ||
+            act useradd --system --gid "$user" --home-dir /nonexistent --no-create-home --shell /usr/sbin/nologin "$user"
+    done
     [[ -e $BOOKS ]] || act install -d -o moes -g moes -m 750 "$BOOKS"
     act install -d -o moes -g moes "$CACHE"
 }
@@ -130,7 +132,7 @@ upgrade() {
     if [[ ! -e $ON_TRIAL ]] || has_played; then
         keep_way_back || {
             act as_moes rm -rf "$KEPT_BOOKS"
-            act_if_booted systemctl start --no-block moes.service
+            start_cabinet
             fail "The books could not be copied, so nothing was upgraded. Make room on the disk, then run this again."
         }
     fi
@@ -138,7 +140,7 @@ upgrade() {
     switch_over
     if ! act as_moes "$version/bin/moes" open-books --config "$CONFIG" --data "$BOOKS"; then
         go_back old-books
-        act_if_booted systemctl start --no-block moes.service
+        start_cabinet
         fail "The new version could not open the books. The version before is back, with the books as they were."
     fi
     act mark_unplayed
@@ -164,7 +166,7 @@ start() {
         done_saying "Moe's is installed. Start it with: sudo reboot"
         return
     fi
-    act systemctl start --no-block moes.service
+    start_cabinet
     if [[ -e $ON_TRIAL ]]; then
         echo "Waiting for the new version to start. If you are typing at the cabinet, press Ctrl+Alt+F1."
         act systemctl start moes-trial.service
@@ -189,13 +191,13 @@ check_system() {
 install_moes() {
     check_system
     install_packages
-    add_user
+    add_users
     version=$PREFIX/$(fingerprint)
     build
     write_config
     write_boot_settings
     stop_unit moes-trial.service
-    stop_unit moes.service
+    stop_cabinet
     # A dropped connection must not leave the cabinet stopped.
     trap '[[ -e $REBOOT_MARK ]] || act_if_booted systemctl start --no-block "${ENABLED_UNITS[@]}" &>/dev/null' EXIT
     act rm -f "$VERDICT"
@@ -212,7 +214,7 @@ remove_moes() {
         [[ ! -e ${FILES[$unit]} ]] || act systemctl --quiet disable "$unit"
     done
     act_if_booted systemctl stop 'moes-helper*.socket' 'moes-stick@*'
-    act rm -rf "${FILES[@]}" "$COMMAND" "$PREFIX" "$CACHE" "$VERDICT"
+    act rm -rf "${FILES[@]}" "$COMMAND" "$PREFIX" "$CACHE" "$VERDICT" /var/lib/moes-phone
     act_if_booted systemctl daemon-reload
     done_saying "Moe's is removed. These stay: the books in $BOOKS, their user moes, the settings in $CONFIG," \
         "and any block in $BOOT that keeps the hopper's motor off."

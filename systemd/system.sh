@@ -9,6 +9,7 @@ CACHE=/var/cache/moes
 # Each file of this folder that is installed, and where.
 declare -A FILES=(
     [moes.service]=/etc/systemd/system/moes.service
+    [moes-phone.service]=/etc/systemd/system/moes-phone.service
     [moes-trial.service]=/etc/systemd/system/moes-trial.service
     [99-moes.rules]=/etc/udev/rules.d/99-moes.rules
     [moes-watchdog.conf]=/etc/systemd/system.conf.d/moes-watchdog.conf
@@ -19,7 +20,7 @@ declare -A FILES=(
     [moes-helper@.service]=/etc/systemd/system/moes-helper@.service
     [moes-stick@.service]=/etc/systemd/system/moes-stick@.service
 )
-ENABLED_UNITS=(moes-trial.service moes.service)
+ENABLED_UNITS=(moes-trial.service moes-phone.service moes.service)
 
 dry_run=false
 
@@ -54,6 +55,17 @@ as_moes() {
 
 stop_unit() {
     if [[ -e ${FILES[$1]} ]]; then act_if_booted systemctl stop "$1"; fi
+}
+
+# The phone's process goes first, or it would send an alert that the cabinet has stopped.
+stop_cabinet() {
+    stop_unit moes-phone.service
+    stop_unit moes.service
+}
+
+start_cabinet() {
+    act_if_booted systemctl start --no-block moes.service
+    if [[ -e ${FILES[moes-phone.service]} ]]; then act_if_booted systemctl start --no-block moes-phone.service; fi
 }
 
 # Points a link somewhere else in one step, so that a power cut leaves the old target or the new.

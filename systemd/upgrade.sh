@@ -121,10 +121,10 @@ starts_well() {
 # The job of moes-trial.service, so that it outlasts the installer, a dropped connection and a reboot.
 judge_trial() {
     if [[ -e $PREVIOUS ]] && ! starts_well; then
-        stop_unit moes.service
+        stop_cabinet
         go_back_if_safe
         leave_verdict "The new version did not start. $outcome For the cause, run: journalctl -u moes -e"
-        act systemctl start --no-block moes.service
+        start_cabinet
     fi
     act rm -f "$ON_TRIAL"
 }
@@ -132,9 +132,9 @@ judge_trial() {
 roll_back() {
     [[ -e $PREVIOUS ]] || fail "No earlier version is kept here, so there is nothing to go back to."
     stop_unit moes-trial.service
-    stop_unit moes.service
+    stop_cabinet
     go_back_if_safe
-    act_if_booted systemctl start --no-block moes.service
+    start_cabinet
     $went_back || fail "$outcome"
     done_saying "$outcome"
 }

@@ -53,6 +53,8 @@ class Debian:
             )
         self.write("boot/firmware/config.txt", STOCK_BOOT_SETTINGS)
         self.write("etc/systemd/system/moes.service.d/container.conf", NO_CONSOLE)
+        self.write("usr/local/bin/udevadm", "#!/bin/sh\n")  # a container has no udev
+        (folder / "usr/local/bin/udevadm").chmod(0o755)
         self.write("lgpio/usr/lib/python3/dist-packages/lgpio.py", LGPIO)
         control = "Package: python3-lgpio\nVersion: 1\nArchitecture: all\nMaintainer: none\nDescription: stand-in\n"
         self.write("lgpio/DEBIAN/control", control)

@@ -93,6 +93,7 @@ def test_the_release_is_installed_and_takes_coins(debian):
 def test_an_upgrade_keeps_the_books_and_the_version_before(debian):
     assert "is on Ctrl+Alt+F1" in debian.run(INSTALL).stdout
     assert running(debian) == ("new", 3, 300)
+    debian.run("systemctl is-active moes-phone")
     debian.run("test -x /opt/moes/previous/bin/moes -a ! -e /opt/moes/on-trial")
 
 
