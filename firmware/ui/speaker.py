@@ -4,14 +4,12 @@ import logging
 from collections import ChainMap
 from collections.abc import Iterator
 from functools import cache
-from importlib import import_module
 
 import pygame
 
 from firmware.controller.view import View
-from firmware.errors import UsageError
-from firmware.text import quoted
 from firmware.ui.registry import declared
+from firmware.ui.sound_cards import cards_for, open_mixer
 from firmware.ui.soundtrack import Soundtrack
 from firmware.ui.synth import EFFECTS, RATE, samples
 
@@ -22,26 +20,11 @@ _CHANNELS = 40
 _samples = cache(samples)
 
 
-def _card_named(part: str) -> str:
-    # Listing the cards must not need the mixer open: the default card may be the one that fails.
-    sdl, audio = import_module("pygame._sdl2.sdl2"), import_module("pygame._sdl2.audio")
-    try:
-        sdl.init_subsystem(sdl.INIT_AUDIO)
-        cards: list[str] = audio.get_audio_device_names(False)
-    except (pygame.error, sdl.error):
-        cards = []
-    pygame.mixer.quit()  # or it would take itself to be open already
-    if matching := [card for card in cards if part.casefold() in card.casefold()]:
-        return matching[0]
-    found = f"The cards are: {', '.join(cards)}" if cards else "None was found"
-    raise UsageError(f'sound.device: no sound card has {quoted(part)} in its name. {found}. Plug it in, or set "".')
-
-
 class Speaker:
-    """The cabinet's loudspeaker. `device` is part of a sound card's name, or nothing for the system's choice."""
+    """The cabinet's loudspeaker. `device` is part of a sound card's name, or nothing for the best."""
 
     def __init__(self, device: str = "") -> None:
-        self._card = _card_named(device) if device else None
+        self._cards = cards_for(device)
         self._soundtrack = Soundtrack()
         self._effects = ChainMap(EFFECTS, *(game.effects for game in declared("signals").values()))
         self._open = False
@@ -72,8 +55,8 @@ class Speaker:
         """A little work for each frame, and none for the first."""
         yield
         try:
-            pygame.mixer.init(RATE, -16, 1, 512, self._card, allowedchanges=0)
-        except (pygame.error, NotImplementedError) as error:
+            open_mixer(self._cards)
+        except OSError as error:
             log.info("Running without sound: %s", error)
             return
         pygame.mixer.set_num_channels(_CHANNELS)

@@ -10,7 +10,7 @@ from firmware.config.load import default_text
 from firmware.controller.settings import load_config
 from firmware.errors import UsageError
 from firmware.owner.doctor import devices
-from firmware.owner.wiring.plan import wires
+from firmware.owner.wiring.table import wires
 from firmware.runtime.stop_hook import make_harmless
 from hal.drivers import pwm, registry
 from hal.interfaces import Ability, HardwareError

@@ -1,10 +1,13 @@
 """The operating system: screen, sound, power, boot settings and the service."""
 
+import os
 import re
 from collections.abc import Iterator
 
 from firmware.config.schema import Config
+from firmware.errors import UsageError
 from firmware.owner.doctor.finding import Finding
+from firmware.ui.screen_size import suits
 from hal.drivers import host
 from hal.drivers.registry import boot_lines
 from hal.settings import HardwareSettings
@@ -20,11 +23,8 @@ def service_is_up() -> bool:
 
 def examine(settings: Config) -> Iterator[Finding]:
     if settings.screen.enabled:
-        yield _screen()
-    if re.search(r"(?m)^\s*\d", host.read("proc/asound/cards")):
-        yield Finding("Sound", "ok", "There is a sound device.")
-    else:
-        yield Finding("Sound", "warning", "There is no sound device. Use HDMI speakers or a USB sound card.")
+        yield _screen(settings.screen.size)
+    yield _sound(settings.sound.device)
     if "1" in host.read("sys/class/hwmon/hwmon*/in0_lcrit_alarm"):
         yield Finding("Power", "problem", "The Pi's 5 V is too low. Give it a supply of its own, and a short cable.")
     if re.search(r"\b(overlayroot=tmpfs|boot=overlay)", host.read("proc/cmdline")):
@@ -33,14 +33,47 @@ def examine(settings: Config) -> Iterator[Finding]:
     if boot_lines(settings):
         yield _boot(settings)
     yield _service()
+    yield _journal()
 
 
-def _screen() -> Finding:
+def _screen(size: tuple[int, int]) -> Finding:
     if "connected" not in host.read("sys/class/drm/card*-*/status").split():
         return Finding("Screen", "problem", "No screen is connected. Plug it in and switch it on.")
     if missing := [package for name, package in _GRAPHICS.items() if not any(host.ROOT.glob(f"usr/lib*/*/{name}"))]:
         return Finding("Screen", "problem", f"Graphics libraries are missing: sudo apt install {' '.join(missing)}")
+    if (pixels := host.screen_size()) and not suits(size, pixels):
+        found = f"It has {pixels[0]}x{pixels[1]} pixels, and screen.size is {size[0]}x{size[1]}"
+        return Finding("Screen", "warning", f"{found}, so the picture is shrunk or has borders. Run the set-up.")
     return Finding("Screen", "ok", "One is connected, and the graphics libraries are there.")
+
+
+def _sound(device: str) -> Finding:
+    """Opens the card as the service does: one that is listed may still refuse."""
+    import firmware.ui.lean_pygame  # noqa: F401
+
+    # isort: split
+    import pygame
+
+    from firmware.ui.sound_cards import cards_for, open_mixer
+
+    os.environ["SDL_AUDIODRIVER"] = "alsa"
+    try:
+        cards = cards_for(device)
+        card = next((card for card in cards if card.is_playing), None) or open_mixer(cards)
+    except UsageError as error:
+        return Finding("Sound", "problem", str(error))
+    except OSError as error:
+        cure = "Use a screen with speakers that is switched on, or a USB sound card."
+        return Finding("Sound", "problem" if device else "warning", f"The cabinet will be silent: {error}. {cure}")
+    finally:
+        pygame.mixer.quit()
+    return Finding("Sound", "ok", f"It plays on {card.name}.")
+
+
+def _journal() -> Finding:
+    if any(host.ROOT.glob("var/log/journal/*/system.journal")):
+        return Finding("Log", "ok", "It outlasts a reboot.")
+    return Finding("Log", "warning", f"It is lost at each reboot, so no fault could be explained. {_INSTALL}")
 
 
 def _boot(settings: HardwareSettings) -> Finding:

@@ -138,9 +138,7 @@ def servo(wire: Wire) -> str:
 
 
 def _drawing() -> Drawing:
-    return Drawing(
-        canvas="svg", show=False, fontsize=11, lw=1.3, inches_per_unit=0.36, font="Arial, sans-serif"
-    )
+    return Drawing(canvas="svg", show=False, fontsize=11, lw=1.3, inches_per_unit=0.36, font="Arial, sans-serif")
 
 
 def _svg(drawing: Drawing) -> str:

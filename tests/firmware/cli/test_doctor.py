@@ -14,6 +14,7 @@ from hal.drivers.registry import boot_lines
 from sim.cabinet import VirtualCabinet
 from tests.support.pi import MOTOR, pretend_to_be_a_pi
 from tests.support.platforms import posix_only
+from tests.support.sound_cards import plug_in
 from tests.support.visitor import run_moes
 
 DEFAULTS = load_config()
@@ -121,9 +122,11 @@ def root(tmp_path, monkeypatch):
         "sys/class/drm/card1-HDMI-A-1/status": "connected\n",
         "sys/class/drm/card1-HDMI-A-2/status": "disconnected\n",
         "sys/class/hwmon/hwmon1/in0_lcrit_alarm": "0\n",
-        "proc/asound/cards": " 0 [vc4hdmi0]: vc4-hdmi\n",
+        "sys/class/drm/card1-HDMI-A-1/modes": "1920x1080\n",
+        "var/log/journal/1234/system.journal": "",
         "etc/systemd/system/moes.service": "",
         "etc/systemd/system/multi-user.target.wants/other.service": "",
+        "proc/cmdline": "console=tty1",
         "run/moes/anything": "",
         **{f"usr/lib/aarch64-linux-gnu/lib{name}": "" for name in ("drm.so.2", "gbm.so.1", "EGL.so.1", "GLESv2.so.2")},
     }
@@ -132,6 +135,9 @@ def root(tmp_path, monkeypatch):
         (tmp_path / name).write_text(text)
     (tmp_path / "etc/systemd/system/multi-user.target.wants/moes.service").symlink_to("../moes.service")
     monkeypatch.setattr("hal.drivers.host.ROOT", tmp_path)
+    plug_in(monkeypatch, tmp_path, "hdmi", "")
+    (tmp_path / "card1/pcm0p/sub0").mkdir(parents=True)
+    (tmp_path / "card1/pcm0p/sub0/status").write_text("state: RUNNING")
     assert {each.state for each in system.examine(DEFAULTS)} == {"ok"}
     return tmp_path
 
@@ -147,6 +153,7 @@ def root(tmp_path, monkeypatch):
             "17",
         ),
         ("sys/class/drm/card1-HDMI-A-1/status", "disconnected\n", "Screen", "Plug it in"),
+        ("run/moes-reboot-needed", "", "Boot settings", "sudo reboot"),
         ("proc/cmdline", "overlayroot=tmpfs console=tty1", "Card", "throws the books away"),
         ("sys/class/hwmon/hwmon1/in0_lcrit_alarm", "1\n", "Power", "too low"),
         ("usr/lib/aarch64-linux-gnu/libEGL.so.1", None, "Screen", "apt install libegl1"),
@@ -161,6 +168,23 @@ def test_each_flaw_of_the_system_gets_its_cure(root, name, text, check, words):
     found = problems(system.examine(DEFAULTS))
     assert list(found) == [check]
     assert words in found[check]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "check", "words"),
+    [
+        ("card1/pcm0p/sub0/status", "closed", "Sound", "will be silent: vc4-hdmi-0"),
+        ("sys/class/drm/card1-HDMI-A-1/modes", "800x480\n", "Screen", "It has 800x480 pixels"),
+        ("var/log/journal/1234/system.journal", None, "Log", "lost at each reboot"),
+    ],
+)
+def test_what_only_spoils_the_fun_is_a_warning(root, name, text, check, words):
+    if text is None:
+        (root / name).unlink()
+    else:
+        (root / name).write_text(text)
+    (found,) = (each for each in system.examine(DEFAULTS) if each.state != "ok")
+    assert (found.check, found.state, words in found.text) == (check, "warning", True)
 
 
 def test_the_books_the_disk_and_the_newest_backup_are_checked(moes, tmp_path):

@@ -61,7 +61,7 @@ def test_a_closed_stream_is_named(line, status, cause):
 
 @pytest.mark.parametrize(
     ("module", "becomes"),
-    [("logging", "KeyboardInterrupt"), ("typer", "ImportError"), ("firmware.owner.wiring.plan", "KeyboardInterrupt")],
+    [("logging", "KeyboardInterrupt"), ("typer", "ImportError"), ("firmware.owner.wiring.table", "KeyboardInterrupt")],
 )
 def test_ctrl_c_during_the_start_is_one_line(module, becomes):
     program = CTRL_C_ON_IMPORT.format(module=module, becomes=becomes)

@@ -5,7 +5,7 @@ from firmware.cli.options import configure_for_play
 from firmware.config.load import default_text, find_config
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError, UsageError
-from firmware.owner.wiring.plan import wires
+from firmware.owner.wiring.table import wires
 from firmware.runtime.simulated import open_simulation
 from tests.support.visitor import NoLab, Visitor, run_moes
 

@@ -119,7 +119,7 @@ def test_a_sound_card_is_chosen_by_part_of_its_name(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     with pytest.raises(UsageError, match=r"sound.device: no sound card has 'Kazoo'.*The cards are: ") as refusal:
         Speaker("Kazoo")
-    card, opened = str(refusal.value).split("are: ")[1].split(".")[0], []
+    card, opened = str(refusal.value).split("are: ")[1].split(".")[0].split(";")[0], []
     monkeypatch.setattr(
         pygame.mixer,
         "init",
