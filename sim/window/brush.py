@@ -13,7 +13,7 @@ Blend = tuple[Colour, ...]
 
 @dataclass(frozen=True)
 class Materials:
-    """The makers of plates, glows and lettering, and their colours. Each takes the pixels to a sheet unit first."""
+    """The makers of plates, glows and lettering, and their colours. Each takes the pixels to a design unit first."""
 
     plate: Callable[[float, Size, Blend, Blend, float, float], Surface]  # size, fill, rim, edge, radius
     glow: Callable[[float, Size, Colour, float], Surface]  # size, colour, reach
@@ -30,7 +30,7 @@ class Materials:
 
 @dataclass(frozen=True)
 class Brush:
-    """A painter on the window, which works in the sheet's units."""
+    """A painter on the window, which works in the design's units."""
 
     surface: Surface
     plan: Plan

@@ -95,12 +95,12 @@ class Controls:
 
     def click(self, plan: Plan, pixel: Size) -> None:
         self.overlay = False
-        point, buttons = plan.on_sheet(pixel), self._cabinet.buttons
-        for box, button in zip(plan.sheet.buttons(len(buttons)), buttons, strict=True):
+        point, buttons = plan.in_design(pixel), self._cabinet.buttons
+        for box, button in zip(plan.design.buttons(len(buttons)), buttons, strict=True):
             # A click on a label counts as one on the button below it.
             if box.inflate(0, 120).move(0, -60).collidepoint(point):
                 button.hold()
-        boxes = {"slot": SLOT, "lever": plan.sheet.lever, "key": KEY, "door": DOOR}
+        boxes = {"slot": SLOT, "lever": plan.design.lever, "key": KEY, "door": DOOR}
         for name, (_, act) in self._switches.items():
             if boxes[name].collidepoint(point):
                 act()

@@ -12,7 +12,7 @@ from sim.contact import Contact
 from sim.window import parts, plan
 from sim.window.brush import Brush, Materials
 from sim.window.controls import Controls
-from sim.window.plan import Plan, Sheet, Size
+from sim.window.plan import Plan, Design, Size
 
 _PULL_SECONDS, _RETURN_SECONDS = 0.12, 0.3
 _PRESS_SECONDS = 0.12
@@ -34,13 +34,13 @@ class Front:
         has_screen: bool,
     ) -> None:
         self._cabinet, self._controls = cabinet, controls
-        self.plan = Plan(Sheet(screen, has_screen), surface.get_size())
-        self.glass = Rect((0, 0), screen).fit(self.plan.pixels(self.plan.sheet.bay))
+        self.plan = Plan(Design(screen, has_screen), surface.get_size())
+        self.glass = Rect((0, 0), screen).fit(self.plan.pixels(self.plan.design.bay))
         """Where the cabinet's own screen goes. Draw it at this size."""
         self._brush = Brush(surface, self.plan, materials)
         self._panel, self._abilities = cabinet.settings.panel, abilities(cabinet.settings)
         parts.body(self._brush, self._panel, self._abilities)
-        self._bay = self.plan.pixels(self.plan.sheet.bay).clip(surface.get_rect())
+        self._bay = self.plan.pixels(self.plan.design.bay).clip(surface.get_rect())
         self._bare_bay = surface.subsurface(self._bay).copy() if self._bay and not has_screen else None
         self._bare: dict[Size, Surface] = {}
         self._painted: dict[Size, object] = {}
@@ -86,26 +86,26 @@ class Front:
         surface.blit(screen, self.glass)
         if self._bare_bay:
             surface.blit(self._bare_bay, self._bay)
-            self._painted |= {box.topleft: None for box in self.plan.sheet.leds}
+            self._painted |= {box.topleft: None for box in self.plan.design.leds}
         if self._covered:
             parts.overlay(self._brush, [(each.key, each.does, each.step) for each in self._controls.faults])
         return [self._bay]
 
     def _parts(self) -> Iterator[_Part]:
-        cabinet, brush, sheet = self._cabinet, self._brush, self.plan.sheet
+        cabinet, brush, design = self._cabinet, self._brush, self.plan.design
         takes_coins = Ability.TAKES_COINS in self._abilities
 
         def part(box: Rect, painter: Callable[..., None], *state: object) -> _Part:
             return box, state, partial(painter, brush, *state)
 
-        if Ability.SHOWS_REELS in self._abilities and (sheet.has_screen or not self._covered):
-            for place, box in enumerate(sheet.leds):
+        if Ability.SHOWS_REELS in self._abilities and (design.has_screen or not self._covered):
+            for place, box in enumerate(design.leds):
                 yield part(box, parts.led_module, box, cabinet.leds.colours(place))
-        buttons = zip(sheet.buttons(self._panel.buttons), cabinet.buttons, cabinet.lamps, strict=True)
+        buttons = zip(design.buttons(self._panel.buttons), cabinet.buttons, cabinet.lamps, strict=True)
         for number, (box, contact, lit) in enumerate(buttons, 1):
             yield part(box, parts.button, box, number, lit, self._since(contact) < _PRESS_SECONDS or contact.held)
         if self._panel.lever:
-            yield part(sheet.lever, parts.lever, self._lever_step())
+            yield part(design.lever, parts.lever, self._lever_step())
         if takes_coins:
             yield part(plan.SLOT, parts.coin_slot, cabinet.coins_taken, cabinet.coins_returned)
         if self._panel.key:
@@ -113,8 +113,8 @@ class Front:
         if self._panel.door:
             yield part(plan.DOOR, parts.door, cabinet.door_open)
         if Ability.PAYS_COINS in self._abilities:
-            yield part(sheet.tray, parts.tray, cabinet.bowl.tray)
-        yield part(sheet.legend, parts.legend, self._panel, takes_coins, self._controls.message)
+            yield part(design.tray, parts.tray, cabinet.bowl.tray)
+        yield part(design.legend, parts.legend, self._panel, takes_coins, self._controls.message)
 
     def _since(self, contact: Contact) -> float:
         """Seconds since the contact was first seen closed on this press."""

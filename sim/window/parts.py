@@ -25,34 +25,34 @@ _HEAP = [(column * 34 - 51 + row % 2 * 17, row * 11) for row in range(7) for col
 
 def body(brush: Brush, fitted: Panel, abilities: Ability) -> None:
     """Everything that never moves."""
-    stock, sheet = brush.materials, brush.plan.sheet
+    stock, design = brush.materials, brush.plan.design
     brush.surface.fill(BACKGROUND)
-    brush.plate(sheet.body, _WALNUT, edge=4, radius=30)
-    brush.plate(sheet.crown, stock.leather, radius=20)
+    brush.plate(design.body, _WALNUT, edge=4, radius=30)
+    brush.plate(design.crown, stock.leather, radius=20)
     sign = stock.sign(brush.plan.unit)
-    scale = min(0.4, (480 if sheet.upright else 600) * brush.plan.unit / sign.get_width())
+    scale = min(0.4, (480 if design.upright else 600) * brush.plan.unit / sign.get_width())
     brush.put(
         smoothscale(sign, [round(side * scale) for side in sign.get_size()]),
-        (sheet.crown.left + (260 if sheet.upright else 330), sheet.crown.centery),
+        (design.crown.left + (260 if design.upright else 330), design.crown.centery),
     )
-    if sheet.has_screen and not sheet.upright:
-        brush.text("SLOTS · TENZI · BLACKJACK", (sheet.crown.right - 234, sheet.crown.centery), 32, _CREAM)
-    brush.plate(sheet.bay.inflate(24, 20), _BLACK if sheet.has_screen else stock.leather, edge=5, radius=16)
+    if design.has_screen and not design.upright:
+        brush.text("SLOTS · TENZI · BLACKJACK", (design.crown.right - 234, design.crown.centery), 32, _CREAM)
+    brush.plate(design.bay.inflate(24, 20), _BLACK if design.has_screen else stock.leather, edge=5, radius=16)
     if Ability.SHOWS_REELS in abilities:
-        brush.plate(sheet.leds[0].union(sheet.leds[-1]).inflate(24, 14), _BLACK, radius=10)
-    if not sheet.has_screen:
-        for button, label in zip(sheet.buttons(fitted.buttons), _PRINTED_LABELS, strict=False):
-            card = around((button.centerx, sheet.bay.bottom - 60), button.width - 4, 84)
+        brush.plate(design.leds[0].union(design.leds[-1]).inflate(24, 14), _BLACK, radius=10)
+    if not design.has_screen:
+        for button, label in zip(design.buttons(fitted.buttons), _PRINTED_LABELS, strict=False):
+            card = around((button.centerx, design.bay.bottom - 60), button.width - 4, 84)
             brush.plate(card, _KEYCAP, radius=8)
             for line, words in enumerate(label):
                 brush.text(words, (card.centerx, card.centery + 32 * line - 16 * (len(label) - 1)), 26, _INK)
-    brush.plate(sheet.deck, stock.glass, stock.iron, radius=16)
+    brush.plate(design.deck, stock.glass, stock.iron, radius=16)
     takes_coins, pays_coins = Ability.TAKES_COINS in abilities, Ability.PAYS_COINS in abilities
     for panel, is_fitted in (
         (plan.SLOT, takes_coins),
         (plan.KEY, fitted.key),
         (plan.DOOR, fitted.door),
-        (sheet.tray, pays_coins),
+        (design.tray, pays_coins),
     ):
         if is_fitted:
             brush.plate(panel, stock.glass, radius=16)
@@ -101,7 +101,7 @@ def button(brush: Brush, box: Rect, number: int, lit: bool, pressed: bool) -> No
 
 def lever(brush: Brush, step: int) -> None:
     """Seen from the front: the ball swings down past the pivot, and grows as it comes nearer."""
-    box, stock = brush.plan.sheet.lever, brush.materials
+    box, stock = brush.plan.design.lever, brush.materials
     pulled = step / LEVER_STEPS
     pivot = (box.left + 66, box.top + 400)
     ball = (pivot[0], round(pivot[1] - 340 + 490 * pulled))
@@ -148,7 +148,7 @@ def door(brush: Brush, is_open: bool) -> None:
 
 
 def tray(brush: Brush, coins: int) -> None:
-    box, stock = brush.plan.sheet.tray, brush.materials
+    box, stock = brush.plan.design.tray, brush.materials
     brush.text_from("TRAY", (box.left + 16, box.top + 28), 24, _TAN)
     brush.text(f"{coins:,}", (box.right - 60, box.top + 28), 32, _CREAM)
     brush.plate(Rect(box.left + 12, box.top + 54, box.width - 24, 150), _BLACK, stock.iron, radius=20)
@@ -159,11 +159,11 @@ def tray(brush: Brush, coins: int) -> None:
 
 def legend(brush: Brush, fitted: Panel, takes_coins: bool, message: str) -> None:
     """The keys, or for a while what the last of them did."""
-    box = brush.plan.sheet.legend
+    box = brush.plan.design.legend
     if message:
         brush.text(message, box.center, 26, _CREAM)
         return
-    left, gap = (box.left + 20, 20) if brush.plan.sheet.upright else (box.left + 190, 44)
+    left, gap = (box.left + 20, 20) if brush.plan.design.upright else (box.left + 190, 44)
     for key, does in (
         (f"1-{fitted.buttons}", "buttons"),
         *[("Space", "lever")] * fitted.lever,
@@ -180,7 +180,7 @@ def legend(brush: Brush, fitted: Panel, takes_coins: bool, message: str) -> None
 
 def overlay(brush: Brush, entries: Sequence[tuple[str, str, str]]) -> None:
     """Over the screen: each key, what it does, and the script step that does the same."""
-    box, upright = brush.plan.sheet.bay, brush.plan.sheet.upright
+    box, upright = brush.plan.design.bay, brush.plan.design.upright
     brush.plate(box, brush.materials.glass, edge=5, radius=20)
     brush.text("Faults to try, and their script steps (F1 closes)", (box.centerx, box.top + 44), 32, _CREAM)
     for row, (key, does, step) in enumerate(entries):

@@ -1,4 +1,4 @@
-"""Where each part of the cabinet is, on a sheet that is scaled to fit the window."""
+"""Where each part of the cabinet is, in a design that is scaled to fit the window."""
 
 from pygame import Rect
 
@@ -11,7 +11,7 @@ _SMALLEST = 0.3
 Size = tuple[int, int]
 
 
-class Sheet:
+class Design:
     """The cabinet's front, built round its screen: wide or upright. Without one, the LED reels take its place."""
 
     def __init__(self, screen: Size, has_screen: bool = True) -> None:
@@ -39,10 +39,10 @@ class Sheet:
 
 
 class Plan:
-    """A sheet in a window of one size."""
+    """A design in a window of one size."""
 
-    def __init__(self, sheet: Sheet, window: Size) -> None:
-        self.sheet, whole = sheet, sheet.whole
+    def __init__(self, design: Design, window: Size) -> None:
+        self.design, whole = design, design.whole
         self.unit = max(_SMALLEST, min(window[0] / whole.width, window[1] / whole.height))
         self._left = (window[0] - whole.width * self.unit) / 2
         self._top = (window[1] - whole.height * self.unit) / 2
@@ -51,12 +51,12 @@ class Plan:
         corner = round(self._left + box.x * self.unit), round(self._top + box.y * self.unit)
         return Rect(corner, (round(box.w * self.unit), round(box.h * self.unit)))
 
-    def on_sheet(self, pixel: Size) -> tuple[float, float]:
+    def in_design(self, pixel: Size) -> tuple[float, float]:
         return (pixel[0] - self._left) / self.unit, (pixel[1] - self._top) / self.unit
 
 
 def window_for(screen: Size) -> Size:
     """The window in which a screen of this size appears pixel for pixel."""
-    sheet = Sheet(screen)
-    unit = max(screen[0] / sheet.bay.width, screen[1] / sheet.bay.height)
-    return round(sheet.whole.width * unit), round(sheet.whole.height * unit)
+    design = Design(screen)
+    unit = max(screen[0] / design.bay.width, screen[1] / design.bay.height)
+    return round(design.whole.width * unit), round(design.whole.height * unit)

@@ -13,8 +13,8 @@ from sim.window import plan
 from tests.firmware.ui.views import brightness, pixels
 
 pytestmark = pytest.mark.screen
-SHEET = plan.Sheet((1280, 720))
-BUTTONS = SHEET.buttons(6)
+DESIGN = plan.Design((1280, 720))
+BUTTONS = DESIGN.buttons(6)
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +60,7 @@ def test_a_whole_visit_by_keyboard(moes, window):
 
 
 def test_every_part_answers_the_mouse(moes, window):
-    for box in (plan.SLOT, BUTTONS[0], BUTTONS[1].move(0, -70), BUTTONS[4], SHEET.lever):
+    for box in (plan.SLOT, BUTTONS[0], BUTTONS[1].move(0, -70), BUTTONS[4], DESIGN.lever):
         click(window, box)
     assert moes("wait 0").rounds == 1
     assert moes.cabinet.coins_taken == 1
@@ -84,7 +84,7 @@ def test_parts_that_are_not_fitted_are_not_drawn_and_have_no_key(cabinet):
     with closing(Window(moes.simulation)) as window:
         press(window, "d")
         assert not moes.cabinet.door_open
-        assert brightness(pygame.display.get_surface(), SHEET.lever) < 20
+        assert brightness(pygame.display.get_surface(), DESIGN.lever) < 20
 
 
 def test_the_top_row_works_on_a_keyboard_without_unshifted_digits(moes, window):
@@ -123,7 +123,7 @@ def test_a_key_that_cannot_work_says_why(window):
 def test_escape_closes_the_overlay_first_and_restores_the_screen(moes, window):
     moes("choose help")
     window.frame(0.1)
-    glass = pygame.display.get_surface().subsurface(SHEET.bay)
+    glass = pygame.display.get_surface().subsurface(DESIGN.bay)
     before = pixels(glass.copy())
     press(window, "f1")
     assert pixels(glass.copy()) != before
@@ -143,7 +143,7 @@ def test_the_lamps_and_leds_are_those_on_the_wires(moes, tmp_path):
     save_shot(moes.simulation, tmp_path / "order.png")
     shot = pygame.image.load(tmp_path / "order.png")
     assert [brightness(shot, box) > 90 for box in BUTTONS] == [True, False, False, False, False, True]
-    for place, box in enumerate(SHEET.leds):
+    for place, box in enumerate(DESIGN.leds):
         dots = [[shot.get_at((box.x + 14 * x + 7, box.y + 14 * y + 7)).r > 200 for x in range(8)] for y in range(8)]
         assert dots == moes.cabinet.leds.lit(place)
         assert any(map(any, dots))
@@ -169,20 +169,20 @@ def test_the_offscreen_driver_is_refused(moes, monkeypatch):
 
 
 def test_an_upright_screen_gets_a_tall_cabinet_whose_parts_can_be_clicked(cabinet):
-    moes, sheet = cabinet("screen.rotate=90"), plan.Sheet((720, 1280))
+    moes, design = cabinet("screen.rotate=90"), plan.Design((720, 1280))
     with closing(Window(moes.simulation)) as window:
-        assert pygame.display.get_surface().get_size() == sheet.whole.size == (1120, 1590)
-        for box in (*[plan.SLOT] * 5, sheet.lever):
+        assert pygame.display.get_surface().get_size() == design.whole.size == (1120, 1590)
+        for box in (*[plan.SLOT] * 5, design.lever):
             click(window, box)
         moes("wait 5")
         assert moes.rounds == 1
-        click(window, sheet.buttons(6)[3])
+        click(window, design.buttons(6)[3])
         assert moes.game == 0
 
 
 def test_without_a_screen_the_leds_fill_its_place_and_return_after_the_overlay(cabinet):
     moes = cabinet("screen.enabled=false", "leds.driver=ws2812")("key; choose tests; choose leds")
-    boxes = plan.Sheet((1280, 720), has_screen=False).leds
+    boxes = plan.Design((1280, 720), has_screen=False).leds
 
     def strongest_colours():
         averages = [pygame.transform.average_color(pygame.display.get_surface(), box)[:3] for box in boxes]
@@ -203,7 +203,7 @@ def test_parts_that_are_not_fitted_are_not_shown(cabinet, tmp_path):
         shot = pygame.image.load(tmp_path / "shot.png")
         rows = (
             [shot.get_at((x, box.centery + 7)) for x in range(box.left, box.right)]
-            for box in (plan.SLOT, SHEET.tray, SHEET.leds[0])
+            for box in (plan.SLOT, DESIGN.tray, DESIGN.leds[0])
         )
         return [len(set(map(tuple, row))) == 1 for row in rows]
 

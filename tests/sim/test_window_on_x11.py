@@ -82,8 +82,8 @@ def test_keys_and_clicks_play_a_spin_in_a_resized_window(sim):
     sim.xdotool("key", "--delay", 400, "2", "5")
     assert sim.until(lambda: sim.moved("transfer")) == 2000
     sim.xdotool("windowsize", "--sync", sim.window, 900, 700)
-    sheet = plan.Sheet((1280, 720))
-    lever = plan.Plan(sheet, (900, 700)).pixels(sheet.lever).center
+    design = plan.Design((1280, 720))
+    lever = plan.Plan(design, (900, 700)).pixels(design.lever).center
 
     def pulled():
         sim.xdotool("mousemove", "--window", sim.window, *lever, "click", 1)
