@@ -6,13 +6,9 @@ import sys
 INTERRUPTED = 130
 
 
-def collect_less_often() -> None:
-    """Starting makes many objects and little garbage, so Python's usual search for it is wasted time."""
-    gc.set_threshold(10_000)
-
-
 def main() -> None:
-    collect_less_often()
+    # Starting makes many objects and little garbage, so Python's usual search for it is wasted time.
+    gc.set_threshold(10_000)
     # Everything is imported in here, since Ctrl-C can come at any point of the start-up.
     try:
         from firmware.cli.ending import run_to_the_end

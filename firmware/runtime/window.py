@@ -35,6 +35,7 @@ from sim.window.controls import Controls
 from sim.window.front import Front
 from sim.window.plan import Size, window_for
 
+OPENED = "The cabinet is open in its window. Close that, or press Ctrl-C, to switch it off."
 _CURE = "Run it on a desktop, or play in this terminal with 'moes console'."
 _LONGEST_NAP = 0.25
 _LONGEST_STEP = 0.5  # a laptop that has slept does not replay the night
@@ -167,6 +168,8 @@ def controls_for(simulation: SimulatedCabinet) -> Controls:
 def play_in_window(simulation: SimulatedCabinet) -> None:
     """Runs until the window is closed, with virtual time following the wall clock."""
     with suppress(KeyboardInterrupt), closing(Window(simulation)) as window, _ctrl_c_quits(window.controls):
+        window.frame(0)
+        print(OPENED, flush=True)
         last = time.monotonic()
         while not window.controls.quit:
             now = time.monotonic()

@@ -29,7 +29,7 @@ def large_books(rig: Rig) -> Figures:
         with rig.simulation(books) as simulation:
             fund(simulation)
             _fill(simulation, rounds)
-    starts = processes.race(rig, *(processes.to_first_frame(rig, books) for books in ("empty", "large")))
+    starts = processes.race(rig, *(processes.sim_command(rig, books) for books in ("empty", "large")))
     with rig.simulation("empty") as empty, rig.simulation("large") as large:
         spins = _by_turns(_spin, empty, large)
         for simulation in (empty, large):

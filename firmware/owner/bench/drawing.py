@@ -44,7 +44,7 @@ def frames(rig: Rig) -> Figures:
                 play(simulation, rigging)
                 screen.draw(simulation.view, simulation.now, settled=True)
                 simulation.cabinet.lever.tap()
-                for _ in range(round(7 / FRAME)):
+                for _ in range(round(13 / FRAME)):
                     simulation.run_for(FRAME)
                     began = perf_counter()
                     changed = screen.draw(simulation.view, simulation.now)

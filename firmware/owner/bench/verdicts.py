@@ -24,8 +24,8 @@ class Verdict(NamedTuple):
 def judge(figures: Mapping[str, Any]) -> list[Verdict]:
     frame, blit, start, imports = (figures[key] for key in ("frame_p99_ms", "blit_ms", "start_ms", "import_ms"))
     verdicts = [
-        _ratio("frame", f"Frame of {figures['heaviest_animation']}, p99", frame, blit, 10, " blits"),
-        Verdict("input", "Input to committed and drawn, p99", figures["input_p99_ms"], 20, " ms"),
+        _ratio("frame", f"Frame of {figures['heaviest_animation']}, p99", frame, blit, 8, " blits"),
+        Verdict("input", "Input to committed and drawn, p99", figures["input_p99_ms"], 17, " ms"),
         _ratio("start", "Start to first frame", start, imports, 2, "x imports"),
     ]
     if "books" not in figures:

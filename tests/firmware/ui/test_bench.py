@@ -15,7 +15,7 @@ QUICK = {
     "blit_ms": 0.1,
     "frame_p99_ms": 1.2,
     "heaviest_animation": "slots",
-    "input_p99_ms": 20,
+    "input_p99_ms": 17,
     "start_ms": 600,
     "import_ms": 400,
 }
@@ -41,7 +41,7 @@ def test_a_percentile_is_by_nearest_rank():
 def test_a_missed_target_is_reported_as_missed():
     judged = verdicts.judge(QUICK)
     assert {each.name: each.met for each in judged} == {"frame": False, "input": True, "start": True}
-    assert "12.0 blits 10 NO" in " ".join(verdicts.table(judged).split())
+    assert "12.0 blits 8 NO" in " ".join(verdicts.table(judged).split())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the slow measures read /proc")
