@@ -1,5 +1,6 @@
 """Turns one line of anybody's text into pixels, in whatever scripts and directions it mixes."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,6 +15,8 @@ from firmware.ui.screen.pen import Pen, arc, curve, mirrored, path
 from firmware.ui.screen.typefaces import PLAIN, SCRIPT, font, source
 
 _JOINERS = "\u200c\u200d"
+# Reversing a word puts its Hebrew or Arabic vowel marks before their letters, and they must follow them.
+_VOWELS_THEN_LETTER = "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]+."
 _MEASURING_SIZE = 200
 _OVERHANG, _SUIT_SIDE = 0.3, 0.72  # ems
 # How far each typeface reaches above and below its baseline, in ems.
@@ -78,7 +81,7 @@ def _pieces(text: str, face: str, size: int, colour: Colour) -> Iterator[tuple[S
     def origin(cluster: str) -> tuple[str, str] | None:
         return None if cluster[0] in SUITS else source(cluster[0], face)
 
-    for found, clusters in groupby(_visual_order(_clusters(text)), origin):
+    for found, clusters in groupby(_clusters(_visual_order("".join(_clusters(text)))), origin):
         run = list(clusters)
         if found is None:
             yield from ((suit(sign[0], size * _SUIT_SIDE, colour), round(size * _SUIT_SIDE)) for sign in run)
@@ -103,18 +106,10 @@ def _clusters(text: str) -> list[str]:
     return clusters
 
 
-def _visual_order(clusters: list[str]) -> list[str]:
+def _visual_order(text: str) -> str:
     """Reverses each right-to-left stretch of a left-to-right line. HarfBuzz joins the letters even so."""
-    kinds = [unicodedata.bidirectional(cluster[0]) for cluster in clusters]
-    ordered: list[str] = []
-    at = 0
-    while at < len(clusters):
-        end = at + 1
-        if kinds[at] in ("R", "AL"):
-            limit = next((index for index in range(at, len(kinds)) if kinds[index] == "L"), len(kinds))
-            end = 1 + max(index for index in range(at, limit) if kinds[index] in ("R", "AL", "AN"))
-        words = groupby(range(at, end), lambda index: kinds[index] in ("EN", "AN"))
-        stretch = [list(indices)[:: 1 if is_number else -1] for is_number, indices in words]
-        ordered += [clusters[index] for indices in reversed(stretch) for index in indices]
-        at = end
-    return ordered
+    if not any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
+        return text
+    from bidi import get_display  # slow to import, and few bars need it
+
+    return re.sub(_VOWELS_THEN_LETTER, lambda found: found[0][::-1], get_display(text, base_dir="L"))

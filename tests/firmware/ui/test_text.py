@@ -72,3 +72,10 @@ def test_any_text_anywhere_stays_in_its_box(text):
     for page in pages:
         screen.draw(view(page=page, notice=text, keys=(key,) * 6, lever=key), 0)
         assert all(writing.box.contains(line) for writing in screen.writings for line in writing.lines)
+
+
+def test_a_vowel_mark_stays_on_its_letter_in_a_reversed_word():
+    needs_a_font_for("לִי")
+    parts = ink("לִי").get_bounding_rects()
+    dot, tall = max(parts, key=lambda box: box.top), min(parts, key=lambda box: box.top)
+    assert tall.left <= dot.centerx <= tall.right
