@@ -3,7 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
-from firmware.ui.led_glyphs import ROWS, read_art
+from firmware.ui.led_glyphs import ROWS, WIDTH, read_art
 
 _LETTERS = (
     read_art(
@@ -43,14 +43,35 @@ _LETTERS = (
     """,
     )
 )
+_LETTERS |= read_art(
+    "Ä Ö Ü Ñ ¡ ¿ ± < > # ®",
+    """
+    #..# #...# #..# .##.# # ..#. .#. ... ... .#.#. .
+    .... ..... .... #.##. . .... ### ..# #.. ##### .
+    .##. .###. #..# ..... # ..#. .#. .#. .#. .#.#. .
+    #..# #...# #..# ##..# # ..#. ... #.. ..# .#.#. .
+    #### #...# #..# #.#.# # .#.. ### .#. .#. ##### .
+    #..# #...# #..# #..## # #..# ... ..# #.. .#.#. .
+    #..# .###. .##. #...# # .##. ... ... ... ..... .
+    """,
+)
 _LETTERS[" "] = [".."] * (ROWS - 1)
-_ALIKE = str.maketrans('−–—’‘"[];×…ØŁĐ', "---'''():X.OLD")
+_ALIKE = str.maketrans('−–—’‘"„“”«»[];×…ØŁĐ', "---''''''''():X.OLD")
 
 
 @lru_cache(maxsize=4)
 def banner(text: str) -> list[bytes]:
-    """The rows of a line of text. Accents are dropped, and so is anything else that the font lacks."""
-    plain = unicodedata.normalize("NFKD", text).upper().translate(_ALIKE)
-    letters = [_LETTERS[character] for character in plain if character in _LETTERS]
+    """The rows of a line of text. Other accents than Ä, Ö, Ü and Ñ are dropped, and so is what the font lacks."""
+    letters = [_LETTERS[each] for character in text.upper() for each in _spelling(character) if each in _LETTERS]
     rows = [".".join(letter[row] for letter in letters).encode() for row in range(ROWS - 1)]
     return [*rows, b"." * len(rows[0])]
+
+
+def window(rows: list[bytes], left: int) -> bytes:
+    """Returns three glyphs: the part of a banner that starts at that column."""
+    seen = [row[left : left + WIDTH].ljust(WIDTH, b".") for row in rows]
+    return b"".join(row[start : start + ROWS] for start in range(0, WIDTH, ROWS) for row in seen)
+
+
+def _spelling(capital: str) -> str:
+    return capital if capital in _LETTERS else unicodedata.normalize("NFKD", capital).upper().translate(_ALIKE)

@@ -1,6 +1,7 @@
 """The 8x8 pictures for the LED reels. A glyph is 64 letters from `COLOURS`, row by row, with a dot for a dark pixel."""
 
 ROWS = 8
+WIDTH = 3 * ROWS  # the columns of all three reels
 BLANK = b"." * ROWS * ROWS
 COLOURS = {
     "#": (255, 150, 24),  # amber, unless it is tinted

@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
-from firmware.controller.scenes import Dial, LedTest, Payout
+from firmware.controller.scenes import Dial, LedTest, Payout, Prize
 from firmware.controller.view import Bar, Mood, View
-from firmware.ui.led_font import banner
-from firmware.ui.led_glyphs import BLANK, COLOURS, ROWS, spell, tinted
+from firmware.money.records import Mode
+from firmware.ui.led_font import banner, window
+from firmware.ui.led_glyphs import BLANK, COLOURS, spell, tinted
 from firmware.ui.led_text import led_text
-from firmware.ui.moments import HOPPER_LOW, elapsed
+from firmware.ui.led_wins import celebrated
+from firmware.ui.moments import HOPPER_LOW, elapsed, win_at
 from firmware.ui.signals import signals_for
 from hal.interfaces import LedFrame
 
@@ -16,8 +18,7 @@ SIGN_SECONDS = 3
 PICTURE_SECONDS = 2.0
 PAUSE_SECONDS = 1.0  # on the first letters, which for a dial are its value
 LED_STEP = 1 / 30  # seconds to scroll one column
-_WIDTH = 3 * ROWS
-_TEXT_COLOURS = {Mood.TILT: "r", Mood.SERVICE: "c"}
+_TEXT_COLOURS = {Mood.TILT: "r", Mood.SERVICE: "g"}
 _CHANNELS = [bytes(COLOURS.get(chr(code), (0, 0, 0))[part] for code in range(256)) for part in range(3)]
 
 
@@ -39,27 +40,49 @@ class LedDisplay:
             message = view.cue, view.state, re.sub(r"\d", "", self._text)
             if message != self._message:
                 self._message, self._began = message, now
+        win = win_at(view, now)
+        if win and not view.notice:
+            self._began, self.moving = now - PICTURE_SECONDS, True  # the words follow at once
+            return in_colour(celebrated(led_picture(view, now), win, view.words))
         scrolled = self._scrolled(view, now - self._began) if self._text else None
-        self.moving = bool(view.motion or scrolled)
+        self.moving = bool(view.motion or win or scrolled)
         return in_colour(scrolled or led_picture(view, now))
 
     def _scrolled(self, view: View, seconds: float) -> bytes | None:
-        """None while it is the picture's turn. That comes first only if it is a result, or a test."""
-        rows, scene = banner(self._text), view.page.scene
-        scrolling = PAUSE_SECONDS + len(rows[0]) * LED_STEP
-        picture_first = not view.notice and (signals_for(scene) or isinstance(scene, LedTest))
-        rest = 0 if isinstance(scene, Dial) else 2 * SIGN_SECONDS if view.mood is Mood.ATTRACT else PICTURE_SECONDS
-        seconds = (seconds - (rest if picture_first and view.mood is not Mood.ATTRACT else 0)) % (scrolling + rest)
+        """Returns the words as far as they have scrolled, or None while it is the picture's turn."""
+        rows = banner(self._text)
+        scrolling, rest = PAUSE_SECONDS + len(rows[0]) * LED_STEP, _picture_seconds(view)
+        seconds = (seconds - rest if _picture_comes_first(view) else seconds) % (scrolling + rest)
         if seconds >= scrolling or not rows[0]:
             return None
-        left = max(0, int((seconds - PAUSE_SECONDS) / LED_STEP))
-        window = [row[left : left + _WIDTH].ljust(_WIDTH, b".") for row in rows]
-        picture = b"".join(row[start : start + ROWS] for start in range(0, _WIDTH, ROWS) for row in window)
-        return tinted(picture, "r" if view.notice else _TEXT_COLOURS.get(view.mood, "#"))
+        return tinted(window(rows, max(0, int((seconds - PAUSE_SECONDS) / LED_STEP))), _text_colour(view))
+
+
+def _picture_seconds(view: View) -> float:
+    if isinstance(view.page.scene, Dial):
+        return 0
+    return 2 * SIGN_SECONDS if view.mood is Mood.ATTRACT else PICTURE_SECONDS
+
+
+def _picture_comes_first(view: View) -> bool:
+    """A game's result does, and so does a test."""
+    if view.notice or view.mood is Mood.ATTRACT:
+        return False
+    return signals_for(view.page.scene) is not None or isinstance(view.page.scene, LedTest)
+
+
+def _text_colour(view: View) -> str:
+    if view.notice:
+        return "r"
+    if isinstance(view.page.scene, Prize):
+        return "y"
+    if view.mood is Mood.VISIT and view.balances.mode is Mode.FREE:
+        return "c"
+    return _TEXT_COLOURS.get(view.mood, "#")
 
 
 def led_picture(view: View, now: float) -> bytes:
-    """Three glyphs."""
+    """Returns the three glyphs that stand for a view."""
     scene, sign_turn = view.page.scene, view.mood is Mood.ATTRACT and int(now / SIGN_SECONDS) % 2
     if sign_turn and HOPPER_LOW in view.warnings:
         return spell(*["empty-mug"] * 3)
@@ -67,13 +90,15 @@ def led_picture(view: View, now: float) -> bytes:
         return signals.leds(scene, elapsed(view, now))
     if isinstance(scene, Payout):
         return tinted(spell(*f"{min(scene.owed, 999):03}"), "y")
+    if isinstance(scene, Prize):
+        return spell("star", "star", "star")
     if isinstance(scene, LedTest):
         order = b"".join(tinted(spell(digit), colour) for digit, colour in zip("123", "rgb", strict=True))
         return {"all": b"w" * 3 * len(BLANK), "none": BLANK * 3, "order": order}[scene.pattern]
     if view.mood is Mood.TILT:
         return tinted(spell("!", "cross", "!"), "r")
     if view.mood is Mood.SERVICE:
-        return tinted(spell("-", "wrench", "-"), "c")
+        return tinted(spell("-", "wrench", "-"), "g")
     return spell(*["mug"] * 3) if sign_turn or view.bar.name != Bar().name else tinted(spell(*"MOE"), "p")
 
 

@@ -63,6 +63,9 @@ EFFECTS: dict[str, Effect] = {
     "tilt": tuple((0.36 * at, _buzz((440, 311)[at % 2], 0.4)) for at in range(4)),
     "coin out": ((0, _clink(2500)), (0.05, _clink(3300))),
     "small win": chimes(0.09, 7, 12),
-    "good win": chimes(0.09, 0, 4, 7, 12, 16),
-    "big win": chimes(0.1, 0, 4, 7, 12, 4, 7, 12, 16, 7, 12, 16, 19, 16, 19, 24, 24),
+    "big win": chimes(0.09, 0, 4, 7, 12, 16),
+    "huge win": chimes(0.1, 0, 4, 7, 12, 4, 7, 12, 16, 7, 12, 16, 19, 16, 19, 24, 24),
+    "alarm bell": chimes(0.09, *(19, 24) * 8),
+    "counted": ((0, _clink(3300)),),
+    "total": chimes(0.02, 0, 7, 12, 16),
 }

@@ -1,46 +1,27 @@
 """A view as plain text."""
 
 from firmware.controller.view import Balances, Page, Table, View
-from firmware.text import dollars, plural, signed_dollars
+from firmware.money.records import Mode
 from firmware.words import Words
+
+
+def screen_text(view: View) -> str:
+    """Returns every word on the screen."""
+    words = view.words
+    lines = [view.page.title, *page_lines(view.page, words), view.notice]
+    if view.session:
+        minutes, net = words.number(view.session.minutes), words.signed_money(view.session.net)
+        lines.append(words.say("Visit: {minutes} min, {net}", minutes=minutes, net=net))
+    lines.append(" · ".join(meter_readings(view.balances, words)))
+    lines.append(" · ".join(f"{number} {key.label}" for number, key in enumerate(view.keys, 1) if key))
+    if view.lever:
+        lines.append(words.say("Lever: {label}", label=view.lever.label))
+    return "\n".join(filter(None, lines))
 
 
 def page_lines(page: Page, words: Words) -> list[str]:
     scene = page.scene.describe(words) if page.scene else ()
     return [*scene, *page.lines, *(table_lines(page.table) if page.table else ())]
-
-
-def balances_line(balances: Balances) -> str:
-    bankk = "" if balances.bankk is None else f"Bankk® {dollars(balances.bankk)} · "
-    return f"{bankk}Game {dollars(balances.game)} · {leave_words(balances)}"
-
-
-def leave_words(balances: Balances) -> str:
-    limit = f" ({words})" if (words := limit_words(balances)) else ""
-    return f"Leave pays {plural(balances.leave_coins, 'coin')}{limit}"
-
-
-def limit_words(balances: Balances) -> str:
-    if balances.limit_coins is not None:
-        return f"at most {balances.limit_coins:,}"
-    return "Bankk® for fun" if balances.for_fun else ""
-
-
-def screen_text(view: View) -> str:
-    """Every word on the screen."""
-    keys = " · ".join(f"{number} {key.label}" for number, key in enumerate(view.keys, 1) if key)
-    lever = f"Lever: {view.lever.label}" if view.lever else ""
-    visit = f"Visit: {view.session.minutes} min, {signed_dollars(view.session.net)}" if view.session else ""
-    lines = (
-        view.page.title,
-        *page_lines(view.page, view.words),
-        view.notice,
-        visit,
-        balances_line(view.balances),
-        keys,
-        lever,
-    )
-    return "\n".join(filter(None, lines))
 
 
 def table_lines(table: Table) -> list[str]:
@@ -49,3 +30,33 @@ def table_lines(table: Table) -> list[str]:
     rows = (table.headings, *table.rows) if table.headings else table.rows
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def meter_readings(balances: Balances, words: Words) -> list[str]:
+    """Returns the kind of play, and what each meter says."""
+    if not balances.known:
+        return []
+    amount = words.money(balances.game)
+    if balances.mode is not Mode.FREE:
+        readings = [words.say("Coin play")] if balances.mode else []
+        readings.append(words.say("Credit {amount}", amount=amount))
+        return [*readings, leave_pays(balances, words)] if balances.game else readings
+    readings = [words.say("Free play"), words.say("Play money {amount}", amount=amount), _prize(balances, words)]
+    if balances.waiting:
+        readings.append(words.say("Coins in {amount}", amount=words.money(balances.waiting)))
+    if balances.bankk is not None:
+        readings.append(f"Bankk® {words.money(balances.bankk)}")
+    return readings
+
+
+def leave_pays(balances: Balances, words: Words) -> str:
+    return words.plural("Leave pays {n} coin", "Leave pays {n} coins", balances.leave_coins)
+
+
+def _prize(balances: Balances, words: Words) -> str:
+    if balances.for_fun:
+        return words.say("No prize: just for fun")
+    prize = words.coins(balances.prize_coins)
+    if balances.limit_coins is None:
+        return words.say("Prize {coins}", coins=prize)
+    return words.say("Prize {coins} (at most {limit})", coins=prize, limit=words.number(balances.limit_coins))

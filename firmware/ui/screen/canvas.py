@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from cachetools import LRUCache, cached
+from pygame import Rect
 
 from firmware.controller.scenes import Scene
 from firmware.controller.view import View
@@ -60,6 +61,8 @@ class Canvas(Sheet):
         self.backdrops: list[Sheet] = []
         self.lines = view.page.lines
         """What is left to be written under the scene."""
+        self.result_boxes: list[Rect] = [self.layout.stage]
+        """The scenery that a celebration must leave in sight. A drawing may narrow it down."""
         self.due = math.inf
         self._glides: dict[Hashable, Glide] = {}
         self._last_glides = last._glides if last else None

@@ -1,86 +1,136 @@
-"""A win's amount in neon, and a fountain in proportion to it."""
-
-import random
-from functools import cache
-from typing import NamedTuple
+"""A win on the screen. A small one is named beside the caption, a larger one has a banner, and a jackpot has it all."""
 
 from pygame import Rect
 
-from firmware.controller.view import View
-from firmware.ui.moments import Cheer, cheer
-from firmware.ui.screen.art import tokens
+from firmware.money.records import Mode
+from firmware.ui.moments import Cheer, Win, cheer
+from firmware.ui.screen import fountain, meters, panels, showcase
+from firmware.ui.screen.art.room import sunburst
 from firmware.ui.screen.canvas import Canvas
-from firmware.ui.screen.layout import columns
+from firmware.ui.screen.layout import Layout, centred, columns, grid
 from firmware.ui.screen.lettering import Style
-from firmware.ui.screen.palette import AMBER, LIME
-from firmware.ui.screen.sheet import Sheet
+from firmware.ui.screen.palette import (
+    AMBER,
+    GLASS,
+    GOLD,
+    IRON,
+    LEATHER,
+    LIME,
+    PINK,
+    PURPLE,
+    WHITE,
+    Blend,
+    Colour,
+    finish_of,
+)
+from firmware.ui.screen.sheet import Area, Sheet, area
 from firmware.ui.screen.typefaces import SCRIPT
+from firmware.words import phrase
 
-FLIGHT_SECONDS = 1.65
-_GRAVITY = 1500
-_RADIUS = 30
-_PIECES = {Cheer.SMALL: 4, Cheer.GOOD: 16, Cheer.BIG: 56}
-_PIECES_A_SECOND = 28
-_WORDS = {Cheer.SMALL: "Win", Cheer.GOOD: "Winner!", Cheer.BIG: "Big win!"}
-
-
-class _Toss(NamedTuple):
-    """The launch of one coin."""
-
-    delay: float
-    left: float  # of the middle, as a share of the board's width
-    sideways: float
-    upward: float
+_RESULT_SECONDS = 1.5  # for which the result is seen, before a jackpot takes the screen
+_HEADLINES = {
+    Cheer.SMALL: phrase("Win"),
+    Cheer.BIG: phrase("Big win!"),
+    Cheer.HUGE: phrase("Huge win!"),
+    Cheer.JACKPOT: phrase("Jackpot!"),
+}
 
 
-def shows_amount(view: View) -> bool:
-    return bool(cheer(view.outcome) and view.outcome and view.outcome.net)
+def takes_the_screen(win: Win) -> bool:
+    return win.level is Cheer.JACKPOT and win.seconds >= _RESULT_SECONDS
 
 
-def draw(canvas: Canvas) -> None:
-    outcome = canvas.view.outcome
-    level = cheer(outcome)
-    if outcome is None or not level or canvas.view.page.scene is None:
+def draw_jackpot(canvas: Canvas, win: Win) -> None:
+    """Fills the whole screen."""
+    whole = canvas.layout.whole
+    headline, amount = grid(centred((whole.width - 140, min(whole.height - 140, 620)), whole.center), 2, 1)
+    canvas.scenery(_sunburst)
+    showcase.bulbs(canvas, whole.inflate(-56, -56), chasing=True, zoom=1.6)
+    canvas.scenery(_headline, _headline_of(canvas), area(headline), 190, GOLD)
+    fountain.draw(canvas, win, whole.bottom, behind=())
+    _count(canvas, win, amount, Style(190, WHITE))
+
+
+def draw_foot(canvas: Canvas, win: Win | None) -> None:
+    """Draws the caption, the meters and the keys, or as many of them as a win's banner leaves."""
+    layout, outcome = canvas.layout, canvas.view.outcome
+    if win and win.level > Cheer.SMALL and win.cents:
+        _banner(canvas, win)
+        if win.level is Cheer.BIG:
+            panels.keys(canvas)
         return
-    board, floor = canvas.layout.board, canvas.layout.counter_top
-    above_the_counter = Rect(0, 0, canvas.layout.whole.width, floor)
-    lasts = _PIECES[level] / _PIECES_A_SECOND + FLIGHT_SECONDS
-    seconds = lasts * canvas.progress(outcome.at, lasts)
-    for number, (delay, left, sideways, upward) in enumerate(_tosses(level)):
-        flown = seconds - delay
-        height = upward * flown - _GRAVITY * flown * flown / 2
-        if height > 0:
-            turn = int(number + flown * 14) % tokens.TURNS
-            piece = (
-                tokens.coin(canvas.unit, turn)
-                if outcome.net
-                else tokens.confetti(canvas.unit, turn, number % tokens.CONFETTI_KINDS)
-            )
-            place = (board.centerx + left * board.width + sideways * flown, floor + _RADIUS - height)
-            canvas.put(piece, place, clip=above_the_counter if height < 2 * _RADIUS else None)
-    if shows_amount(canvas.view) and not (canvas.layout.upright and canvas.view.notice):
-        canvas.overlay(_amount, level, outcome.net)
+    meters.draw(canvas)
+    panels.keys(canvas)
+    caption = layout.caption.inflate(-40, 0)
+    if win:
+        fountain.draw(canvas, win, layout.counter_top, canvas.result_boxes)
+    write = canvas.overlay if win else canvas.scenery  # in front of the fountain
+    if outcome and outcome.net and cheer(outcome):
+        headline, caption, amount = _beside_caption(layout)
+        write(_headline, _headline_of(canvas), area(headline), 46, AMBER)
+        write(_amount, outcome.net, area(amount))
+    write(panels.caption, canvas.lines, area(caption))
 
 
-def _amount(sheet: Sheet, level: Cheer, net: int) -> None:
-    layout = sheet.layout
-    left, *_, right = columns(layout.caption.inflate(-24, 0), 6)
-    if layout.upright:  # the caption has no room to spare, so it takes the place of the visit's time and net
-        left, right = columns(layout.session.inflate(-24, 0), 2)
-    sheet.write(_WORDS[level], left, Style(46, AMBER, face=SCRIPT, lit=True))
-    sheet.write(f"+{sheet.words.short_money(net)}", right, Style(54, LIME, lit=True))
+def _beside_caption(layout: Layout) -> tuple[Rect, Rect, Rect]:
+    """Returns the boxes for a win's name, the caption and the amount."""
+    room = layout.caption.inflate(-24, 0)
+    if layout.upright:
+        name, amount = grid(Rect(room.topleft, (190, room.height)), 2, 1)
+        return name, Rect(room.left + 200, room.top, room.width - 200, room.height), amount
+    name, *_, amount = columns(room, 6)
+    return name, room.inflate(-2 * name.width - 8, 0), amount
 
 
-@cache
-def _tosses(level: Cheer) -> list[_Toss]:
-    """From both ends of the bar, so that the result in the middle stays in sight."""
-    spread = random.Random(level).uniform
-    return [
-        _Toss(
-            delay=number / _PIECES_A_SECOND,
-            left=side * spread(0.34, 0.48),
-            sideways=-side * spread(-50, 80 * level),
-            upward=spread(600, 700) + spread(70, 170) * level,
-        )
-        for number, side in zip(range(_PIECES[level]), (-1, 1) * _PIECES[level], strict=False)
-    ]
+def _banner(canvas: Canvas, win: Win) -> None:
+    """That of a big win lies over the meters, and that of a greater one over the keys too."""
+    layout, is_big = canvas.layout, win.level is Cheer.BIG
+    box = layout.caption.union(layout.meters if is_big else layout.keys).inflate(0, -2)
+    canvas.scenery(_plate, area(box), LEATHER if is_big else PURPLE, finish_of(canvas.view.balances.mode).rim)
+    if not is_big:
+        showcase.bulbs(canvas, box.inflate(-36, -36), chasing=True)
+    headline, amount, caption = _on_banner(layout, box.inflate(-24, -20) if is_big else box.inflate(-72, -68))
+    glass = amount.union(caption)
+    canvas.scenery(_plate, area(glass), GLASS, IRON)
+    canvas.scenery(panels.caption, canvas.lines, area(caption.inflate(-20, -6)))
+    fountain.draw(canvas, win, box.bottom - 6, (glass, *canvas.result_boxes))
+    canvas.overlay(_headline, _headline_of(canvas), area(headline), 96, AMBER if is_big else PINK)
+    _count(canvas, win, amount, Style(120, WHITE if canvas.view.balances.mode is Mode.FREE else GOLD))
+
+
+def _on_banner(layout: Layout, room: Rect) -> tuple[Rect, Rect, Rect]:
+    """Returns the boxes for a win's name, its amount and the caption."""
+    if layout.upright:
+        name = Rect(room.topleft, (room.w, room.h * 2 // 5))
+        rest = Rect(name.bottomleft, (room.w, room.h - name.h))
+    else:
+        name = Rect(room.topleft, (room.w * 3 // 8, room.h))
+        rest = Rect(name.topright, (room.w - name.w, room.h))
+    amount = Rect(rest.topleft, (rest.w * 9 // 20, rest.h))
+    return name, amount, Rect(amount.topright, (rest.w - amount.w, rest.h))
+
+
+def _count(canvas: Canvas, win: Win, box: Rect, style: Style) -> None:
+    money = canvas.words.short_money
+    canvas.write_figures(money(win.counted), money(win.cents), box, style)
+
+
+def _headline_of(canvas: Canvas) -> str:
+    outcome = canvas.view.outcome
+    return outcome.call if outcome and outcome.call else canvas.words.say(_HEADLINES[cheer(outcome)])
+
+
+def _headline(sheet: Sheet, text: str, place: Area, size: int, colour: Colour) -> None:
+    sheet.write(text, Rect(place), Style(size, colour, face=SCRIPT, lit=True))
+
+
+def _amount(sheet: Sheet, cents: int, place: Area) -> None:
+    sheet.write(f"+{sheet.words.short_money(cents)}", Rect(place), Style(54, LIME, lit=True))
+
+
+def _plate(sheet: Sheet, place: Area, fill: Blend, rim: Blend) -> None:
+    sheet.panel(Rect(place), fill, rim, edge=4, radius=24)
+
+
+def _sunburst(sheet: Sheet) -> None:
+    sheet.sprites.append((sunburst(sheet.size), (0, 0, *sheet.size), (0, 0, *sheet.size)))

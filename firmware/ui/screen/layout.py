@@ -30,10 +30,12 @@ class Layout:
         self.warning = Rect(left + width - 64, 4, 64, 64)
         if self.upright:
             self.title = self.title_beside_notice = Rect(left + 68, 0, width - 136, 72)
-            self.notice = self.session = Rect(left, 72, width, 92)
+            self.notice, self.session = Rect(left, 72, width, 92), Rect(left + 12, 78, width // 2, 80)
+            self.kind_of_play = Rect(left + width - 290, 86, 280, 64)
         else:
             self.title, self.title_beside_notice = Rect(left + 220, 0, width - 440, 72), Rect(left, 0, 310, 72)
             self.notice, self.session = Rect(left + 320, 2, width - 388, 68), Rect(left + 6, 2, 210, 68)
+            self.kind_of_play = Rect(left + width - 214, 8, 214, 56)
 
         self.board = Rect(left, header, width, self.counter_top - 2 - header)
         """All the room between the title and the counter."""

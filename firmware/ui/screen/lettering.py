@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pygame import Surface
 from pygame.transform import smoothscale
 
-from firmware.ui.screen.paint import Size, neon
-from firmware.ui.screen.palette import CREAM, WHITE, Colour
+from firmware.ui.screen.paint import Size, centre_on, clear, neon
+from firmware.ui.screen.palette import CREAM, INK, WHITE, Colour
 from firmware.ui.screen.shaping import line_height, render, width
 from firmware.ui.screen.typefaces import PLAIN
 
@@ -115,3 +115,15 @@ def letters(unit: float, line: str, style: Style, room: int) -> tuple[Surface, S
         image = smoothscale(image, (room, image.get_height()))
     extent = image.get_width(), int(size * line_height(style.face))
     return neon(image, style.colour, (6 + style.size / 5) * unit) if style.lit else image, extent
+
+
+@lru_cache(maxsize=48)
+def figure(unit: float, character: str, style: Style) -> Surface:
+    """One character of a counting meter, with a shadow. Digits are all of one width, so that the count stands still."""
+    size = int(style.size * unit)
+    face, shadow = (render(character, style.face, size, colour) for colour in (style.colour, INK))
+    across = round(width("0", style.face) * size) if character.isdigit() else face.get_width()
+    image = clear((across, face.get_height()))
+    centre_on(image, shadow, (0, max(1, size // 20)))
+    centre_on(image, face)
+    return image

@@ -1,5 +1,9 @@
 """The bar's colours. A blend runs from top to bottom."""
 
+from typing import NamedTuple
+
+from firmware.money.records import Mode
+
 Colour = tuple[int, ...]  # red, green, blue and perhaps alpha
 Blend = tuple[Colour, ...]
 
@@ -27,3 +31,28 @@ IVORY = ((255, 253, 244), (238, 226, 200))
 LAMP = ((255, 246, 206), (255, 214, 104), (246, 164, 44))
 GILT = ((255, 240, 160), (255, 196, 48), (214, 128, 16))
 RUBY = ((255, 96, 84), (216, 24, 40), (140, 8, 28))
+PURPLE = ((104, 28, 150), (58, 14, 98), (30, 8, 58))
+
+
+class Finish(NamedTuple):
+    """The colours of the counter, the meters and the keys, which tell one kind of play from the other."""
+
+    lamp: Blend  # a lit key
+    rim: Blend
+    neon: Colour
+    label: Colour
+    cloth: Blend = ()  # over the counter
+
+
+_WOOD_AND_GOLD = Finish(LAMP, BRASS, AMBER, TAN)
+_BLUE_AND_SILVER = Finish(
+    lamp=((236, 252, 255), (156, 228, 255), (72, 178, 244)),
+    rim=((230, 250, 255), (110, 196, 236), (50, 116, 170), (130, 206, 240), (36, 88, 140)),
+    neon=CYAN,
+    label=(130, 222, 255),
+    cloth=((20, 84, 160), (12, 48, 110), (6, 22, 62)),
+)
+
+
+def finish_of(mode: Mode | None) -> Finish:
+    return _BLUE_AND_SILVER if mode is Mode.FREE else _WOOD_AND_GOLD

@@ -9,7 +9,7 @@ from firmware.controller.scenes import Payout, Prize
 from firmware.ui.screen import board, showcase
 from firmware.ui.screen.art import tokens
 from firmware.ui.screen.canvas import Canvas, between
-from firmware.ui.screen.layout import Layout, grid
+from firmware.ui.screen.layout import Layout, centred
 from firmware.ui.screen.lettering import Style
 from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, IRON, LEATHER, LIME, TAN
 from firmware.ui.screen.pen import Point
@@ -29,7 +29,7 @@ _HEAP = 90  # coins that can be seen; later ones land on top of these
 def draw(canvas: Canvas, payout: Payout) -> None:
     newest = range(max(0, payout.paid - _IN_THE_AIR), payout.paid)
     canvas.scenery(_tray, min(newest.start, _HEAP))
-    canvas.scenery(_counts, payout)
+    canvas.scenery(_total, payout)
     canvas.scenery(_receipt, canvas.lines)
     canvas.lines = ()
     tray = _zoomed(canvas)
@@ -56,15 +56,15 @@ def _prize(sheet: Sheet, window: Area, prize: Prize) -> None:
 
 
 def _places(layout: Layout) -> tuple[Rect, Rect, Rect]:
-    """The boxes for the tray, the counts and the receipt."""
+    """The boxes for the tray, the total and the receipt."""
     x, y, width, height = layout.board.inflate(0, -8)
     if layout.upright:
-        tray = Rect(x, y, 400, 322)
-        return tray, Rect(x + 412, y, width - 412, 322), Rect(x, y + 334, width, height - 334)
+        tray = centred((340, 273), (x + width // 2, y + 372))
+        return tray, Rect(x, y, width, 224), Rect(x, y + 520, width, height - 520)
     return (
         Rect(x, y, 560, height),
-        Rect(x + 574, y, width - 574, 126),
-        Rect(x + 574, y + 138, width - 574, height - 138),
+        Rect(x + 574, y, width - 574, 224),
+        Rect(x + 574, y + 236, width - 574, height - 236),
     )
 
 
@@ -90,13 +90,15 @@ def _coin(sheet: Sheet, number: int, fallen: float) -> None:
     sheet.put(tokens.coin(sheet.unit * 1.3, turn), (x, y))
 
 
-def _counts(sheet: Sheet, payout: Payout) -> None:
-    readings = ((sheet.words.say("PAID"), payout.paid, GOLD), (sheet.words.say("TO COME"), payout.owed, CREAM))
-    boxes = grid(_places(sheet.layout)[1], 2, 1 if sheet.layout.upright else 2, gap=12)
-    for box, (name, count, colour) in zip(boxes, readings, strict=True):
-        sheet.panel(box, GLASS)
-        sheet.write(name, Rect(box.x, box.y + 5, box.w, 29), Style(24, TAN))
-        sheet.write(sheet.words.number(count), Rect(box.x + 12, box.y + 34, box.w - 24, box.h - 34), Style(96, colour))
+def _total(sheet: Sheet, payout: Payout) -> None:
+    """What the visitor gets, and under it how much of that is in the tray."""
+    box, words = _places(sheet.layout)[1], sheet.words
+    sheet.panel(box, GLASS)
+    room = box.inflate(-24, -10)
+    name, progress = Rect(room.topleft, (room.w, 44)), Rect(room.x, room.bottom - 44, room.w, 44)
+    sheet.write(words.say("YOU GET"), name, Style(36, TAN))
+    sheet.write(words.coins(payout.paid + payout.owed), room.inflate(0, -88), Style(120, GOLD))
+    sheet.write(payout.describe(words)[0], progress, Style(32, CREAM))
 
 
 def _receipt(sheet: Sheet, lines: tuple[str, ...]) -> None:

@@ -1,61 +1,102 @@
-"""The list of games as posters on the wall, each with the number of its button."""
+"""The list of games as posters on the wall. Each has the number of the button that chooses it."""
 
+from collections.abc import Sequence
 from itertools import cycle
 
 from pygame import Rect
 
-from firmware.controller.view import Table
+from firmware.controller.view import Key, Table
 from firmware.ui.registry import declared
-from firmware.ui.screen import panels
 from firmware.ui.screen.art import tokens
 from firmware.ui.screen.canvas import Canvas
-from firmware.ui.screen.layout import grid
-from firmware.ui.screen.lettering import Style
+from firmware.ui.screen.layout import Layout, centred, grid
+from firmware.ui.screen.lettering import LEFT, Style
 from firmware.ui.screen.paint import glow
-from firmware.ui.screen.palette import AMBER, CYAN, GLASS, LIME, PINK, Colour
+from firmware.ui.screen.palette import AMBER, CYAN, DIM, GLASS, INK, IRON, LIME, PINK, TAN, Colour, Finish, finish_of
 from firmware.ui.screen.sheet import Area, Sheet, area
 from firmware.ui.screen.typefaces import SCRIPT
 
 _COLOURS = (PINK, CYAN, LIME, AMBER)
 _EMBLEM = (210, 180)
+_NUMBER = (76, 60)
 
 
 def draw(canvas: Canvas, games: Table) -> None:
-    buttons = {key.id: (number, key.lit) for number, key in enumerate(canvas.view.keys, 1) if key}
-    for box, colour, game, words in zip(_boxes(canvas, games), cycle(_COLOURS), games.options, games.rows):
-        canvas.scenery(_poster, area(box), colour, game, *words)
-        if game in buttons:
-            canvas.scenery(panels.badge, (box.centerx, box.bottom - 2), *buttons[game])
-        elif "more" in buttons:
-            canvas.scenery(panels.badge, (box.centerx, box.bottom - 2), buttons["more"][0], lit=False)
+    """Gives a poster to each game that has a button now. The others share the poster of the More button."""
+    buttons = {key.id: (number, key) for number, key in enumerate(canvas.view.keys, 1) if key}
+    listed = list(zip(games.options, games.rows, strict=True))
+    posters = [(game, title, summary) for game, (title, summary) in listed if game in buttons]
+    others = tuple((game, title) for game, (title, _) in listed if game not in buttons)
+    has_more = bool(others) and "more" in buttons
+    boxes, finish = _boxes(canvas.layout, len(posters) + has_more), finish_of(canvas.view.balances.mode)
+    for box, colour, (game, title, summary) in zip(boxes, cycle(_COLOURS), posters):
+        number, key = buttons[game]
+        canvas.scenery(_poster, area(box), colour if key.lit else DIM, game, title, summary)
+        canvas.scenery(_number, area(box), number, key, finish)
+    if has_more:
+        number, key = buttons["more"]
+        canvas.scenery(_more, area(boxes[-1]), key.label, others)
+        canvas.scenery(_number, area(boxes[-1]), number, key, finish)
 
 
-def _boxes(sheet: Sheet, games: Table) -> list[Rect]:
-    count, board = len(games.rows), sheet.layout.board
-    across = (1 if count <= 4 else 2) if sheet.layout.upright else count if count <= 5 else -(-count // 2)
-    wall = board.inflate(min(0, 320 * across - board.width) if across == count else 0, -28)
-    return grid(wall, count, across, 18)
+def _boxes(layout: Layout, count: int) -> Sequence[Rect]:
+    wall = layout.board.inflate(0, -16)
+    if layout.upright:
+        return grid(centred((wall.width, min(wall.height, 320 * count)), wall.center), count, 1, 16)
+    return grid(centred((min(wall.width, 380 * count), wall.height), wall.center), count, count, 18)
+
+
+def _number_place(layout: Layout, poster: Rect) -> Rect:
+    if layout.upright:
+        return centred(_NUMBER, (poster.left + 14 + _NUMBER[0] // 2, poster.centery))
+    return centred(_NUMBER, (poster.centerx, poster.bottom - 12 - _NUMBER[1] // 2))
+
+
+def _number(sheet: Sheet, poster: Area, number: int, key: Key, finish: Finish) -> None:
+    """A small copy of the key."""
+    box = _number_place(sheet.layout, Rect(poster))
+    sheet.panel(box, finish.lamp if key.lit else GLASS, finish.rim if key.lit else IRON, radius=16)
+    sheet.write(str(number), box, Style(46, INK if key.lit else DIM))
+
+
+def _frame(sheet: Sheet, box: Rect, colour: Colour) -> Rect:
+    """Draws an empty poster, and returns the room that its number leaves."""
+    sheet.put(glow(sheet.unit, box.size, (*colour, 150), 14), box.center)
+    sheet.panel(box, (tuple(part // 4 for part in colour), *GLASS), (colour,), edge=3, radius=20)
+    room, number = box.inflate(-20, -12), _number_place(sheet.layout, box)
+    if sheet.layout.upright:
+        return Rect(number.right + 8, room.top, room.right - number.right - 8, room.height)
+    return Rect(room.topleft, (room.width, number.top - room.top - 4))
 
 
 def _poster(sheet: Sheet, place: Area, colour: Colour, game: str, title: str, summary: str) -> None:
-    box = Rect(place)
-    sheet.put(glow(sheet.unit, box.size, (*colour, 150), 14), box.center)
-    sheet.panel(box, (tuple(part // 4 for part in colour), *GLASS), (colour,), edge=3, radius=20)
-    inside = box.inflate(-20, -12)
-    head = min(72, inside.height // 3)
-    name, body = (
-        Rect(inside.topleft, (inside.width, head)),
-        Rect(inside.x, inside.y + head, inside.w, inside.h - head - 6),
-    )
-    if body.width > body.height:
-        picture = Rect(body.topleft, (body.width * 2 // 5, body.height))
-        words = Rect(picture.right + 6, body.top, body.width - picture.width - 6, body.height)
+    room = _frame(sheet, Rect(place), colour)
+    if sheet.layout.upright:
+        picture = Rect(room.topleft, (180, room.height))
+        name, text = grid(Rect(picture.right + 8, room.top, room.width - 188, room.height), 2, 1)
     else:
-        picture, words = grid(body, 2, 1)
-    emblem = sheet.zoomed(min(1.25, picture.width / _EMBLEM[0], picture.height / _EMBLEM[1]), picture.center)
+        name = Rect(room.topleft, (room.width, 84))
+        picture, text = grid(Rect(room.x, name.bottom, room.w, room.h - name.h), 2, 1)
+    _emblem(sheet, game, picture)
+    sheet.write(title, name, Style(54, colour, face=SCRIPT, lit=True))
+    sheet.write(summary, text, Style(36))
+
+
+def _more(sheet: Sheet, place: Area, label: str, games: tuple[tuple[str, str], ...]) -> None:
+    room = _frame(sheet, Rect(place), TAN)
+    if not sheet.layout.upright:
+        sheet.write(label, Rect(room.topleft, (room.width, 64)), Style(40, TAN, face=SCRIPT))
+        room = Rect(room.x, room.y + 64, room.w, room.h - 64)
+    across = 2 if room.width > room.height and len(games) > 2 else 1
+    for (game, title), row in zip(games, grid(room, len(games), across), strict=True):
+        side = min(row.height, 64)
+        _emblem(sheet, game, Rect(row.topleft, (side, row.height)))
+        sheet.write(title, Rect(row.x + side + 6, row.y, row.w - side - 6, row.h), Style(32, align=LEFT))
+
+
+def _emblem(sheet: Sheet, game: str, box: Rect) -> None:
+    emblem = sheet.zoomed(min(1.25, box.width / _EMBLEM[0], box.height / _EMBLEM[1]), box.center)
     if look := declared("look").get(game):
         look.poster(emblem, 0, 0)
     else:
         emblem.put(tokens.coin(emblem.unit * 2.6, 0), (0, 0))
-    sheet.write(title, name, Style(46, colour, face=SCRIPT, lit=True))
-    sheet.write(summary, words, Style(32))

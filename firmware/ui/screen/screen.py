@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from pygame import SRCALPHA, Rect
 
 from firmware.controller.view import Page, View
-from firmware.ui.screen import board, celebration, panels, posters, scenes
+from firmware.ui.moments import win_at
+from firmware.ui.screen import board, celebration, meters, panels, posters, scenes
 from firmware.ui.screen.art.room import room
 from firmware.ui.screen.canvas import FRAME, Canvas
 from firmware.ui.screen.paint import Size
+from firmware.ui.screen.palette import finish_of
 from firmware.ui.screen.sheet import Sheet, Sprite, Writing
 from firmware.ui.screen.warm_up import warm_up
 
@@ -88,17 +90,28 @@ def _sprites(sheets: list[Sheet]) -> list[Sprite]:
 
 
 def _compose(canvas: Canvas) -> None:
-    page = canvas.view.page
+    page, win = canvas.view.page, win_at(canvas.view, canvas.now)
+    if win and page.scene and celebration.takes_the_screen(win):
+        celebration.draw_jackpot(canvas, win)
+        return
+    canvas.scenery(panels.counter, finish_of(canvas.view.balances.mode))
     if page.scene is not None and type(page.scene) in scenes.DRAWINGS:
         scenes.DRAWINGS[type(page.scene)](canvas, page.scene)
-        canvas.scenery(panels.caption, canvas.lines, narrow=celebration.shows_amount(canvas.view))
-    elif page.table and page.table.options:
+        celebration.draw_foot(canvas, win)
+    else:
+        _without_scene(canvas)
+    panels.header(canvas)
+
+
+def _without_scene(canvas: Canvas) -> None:
+    page = canvas.view.page
+    if page.table and page.table.options:
         posters.draw(canvas, page.table)
     else:
         lines = (*page.scene.describe(canvas.words), *page.lines) if page.scene else page.lines
         canvas.scenery(board.page, lines, page.table, canvas.view.mood)
-    panels.draw(canvas)
-    celebration.draw(canvas)
+    meters.draw(canvas)
+    panels.keys(canvas)
 
 
 def _merged(areas: list[Rect]) -> list[Rect]:

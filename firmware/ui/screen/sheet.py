@@ -12,7 +12,7 @@ from pygame.mask import from_surface
 from pygame.transform import scale
 
 from firmware.ui.screen.layout import layout_for
-from firmware.ui.screen.lettering import Fitted, Style, fit, letters
+from firmware.ui.screen.lettering import Fitted, Style, figure, fit, letters
 from firmware.ui.screen.paint import Size, plate
 from firmware.ui.screen.palette import BRASS, Blend
 from firmware.ui.screen.pen import Point
@@ -97,6 +97,19 @@ class Sheet:
             x, y, width, height = image.get_rect(center=placed[-1].center)
             self.sprites.append((image, (x, y, width, height), (0, 0, width, height)))
         self.writings.append(Writing(fitted, room, placed))
+
+    def write_figures(self, text: str, longest: str, box: Rect, style: Style) -> None:
+        """Writes a count that changes with each frame, at the size that fits `longest`, from letters that are kept."""
+        size = fit(longest, (box.width * 9 // 10, box.height), style.size, style.face).size
+        images = [figure(self.unit, character, style._replace(size=size)) for character in text]
+        room = self._in_pixels(box)
+        line = Rect(0, 0, sum(image.get_width() for image in images), int(size * self.unit * line_height(style.face)))
+        line.center, left = room.center, room.centerx - line.width // 2
+        for image in images:
+            width, height = image.get_size()
+            self.sprites.append((image, (left, line.centery - height // 2, width, height), (0, 0, width, height)))
+            left += width
+        self.writings.append(Writing(Fitted((text,), size, True), room, [line]))
 
     def _in_pixels(self, box: Rect) -> Rect:
         unit = self.unit

@@ -30,6 +30,7 @@ def draw(canvas: Canvas, table: CardTable) -> None:
     canvas.scenery(_table)
     at_rest, split = canvas.view.motion is None, len(table.hands) > 1
     seats = _seats(canvas.layout, len(table.hands))
+    canvas.result_boxes = [plaque for plaque, _ in seats]
     for hand, (plaque, felt) in zip((table.dealer, *table.hands), seats, strict=False):
         marked, total = at_rest and split and hand.active, readable_total(hand, canvas.seconds)
         canvas.scenery(_plaque, area(plaque), hand.bet, marked)

@@ -36,6 +36,7 @@ def draw(canvas: Canvas, throw: Throw) -> None:
     if throw.players:
         canvas.scenery(_standings, throw, landed=rolled == 1)
     else:
+        canvas.result_boxes = [*_counters(canvas.layout), _shelf(canvas.layout, throw.size)]
         canvas.scenery(_score, throw.throws, target)
     rack = _rack(canvas.layout, throw.size)
     waiting = tuple(at % 6 + 1 for at in range(throw.size - throw.held_before))
@@ -54,7 +55,7 @@ def draw(canvas: Canvas, throw: Throw) -> None:
             lying.append((face, tilt, place))
     canvas.scenery(_lying, tuple(lying), faint=not throw.thrown)
     if cheer(canvas.view.outcome) and (throw.players or throw.held == throw.size):
-        canvas.scenery(
+        canvas.overlay(
             _call, say("Player {number}!", number=throw.winner) if throw.players else f"{NAMES[throw.size]}!"
         )
     for face, place in matching:

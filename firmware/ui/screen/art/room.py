@@ -5,7 +5,7 @@ import random
 from functools import lru_cache
 
 import pygame
-from pygame import Rect, Surface
+from pygame import Rect, Surface, Vector2
 from pygame.transform import smoothscale
 
 from firmware.ui.screen.layout import layout_for
@@ -51,6 +51,18 @@ def baize(unit: float, size: Size, colour: Colour) -> Surface:
     _roughen(cloth, 20)
     centre_on(table, round_corners(cloth, 31 * unit))
     return table
+
+
+@lru_cache(maxsize=1)
+def sunburst(size: Size) -> Surface:
+    """Rays from the middle of the screen, for a jackpot."""
+    small = Surface(pixels(0.5, size), 0, 32)
+    small.fill((96, 8, 56))
+    middle, ray = Vector2(small.get_rect().center), Vector2(max(size), 0)
+    for angle in range(0, 360, 20):
+        pygame.draw.polygon(small, (150, 20, 56), (middle, middle + ray.rotate(angle), middle + ray.rotate(angle + 10)))
+    _multiply(small, blended(small.get_size(), ((90, 80, 150), (230, 230, 230), (230, 230, 230), (90, 80, 150))))
+    return smoothscale(small, size)
 
 
 def _bricks(wall: Surface, height: int, unit: float) -> None:
