@@ -30,6 +30,7 @@ from firmware.money.folder import BooksError, Folder, disk_trouble
 from firmware.runtime.host import Computer
 from firmware.runtime.stop_hook import remember_wiring
 from firmware.runtime.systemd import Systemd
+from firmware.ui.lamps import lit_lamps
 from firmware.ui.leds import LedDisplay
 from hal.drivers.clock import Clock, DeviceThread
 from hal.drivers.driver import Wires
@@ -247,6 +248,7 @@ class RealCabinet:
     def _draw(self, view: View) -> float:
         """Returns when to call again."""
         now = self._clock.now()
+        self._devices.lamps.light(lit_lamps(view, now))
         if self._devices.reels:
             self._devices.reels.show(self._leds.frame(view, now))
         due = now + (MOVING_NAP if view.motion or self._leds.moving else RESTING_NAP)

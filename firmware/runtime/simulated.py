@@ -16,6 +16,7 @@ from firmware.money.records import PayoutRecord
 from firmware.runtime.host import SimulatedComputer
 from firmware.runtime.outages import Crash, FallibleBooks, Outages
 from firmware.runtime.rigging import RiggedChance
+from firmware.ui.lamps import lit_lamps
 from firmware.ui.leds import LedDisplay
 from hal.drivers.registry import connect
 from sim.cabinet import PowerCut, VirtualCabinet
@@ -130,6 +131,8 @@ class SimulatedCabinet:
         self._stalled_until = self.now + seconds
 
     def show_leds(self) -> None:
+        """Brings the LED reels and the buttons' lamps up to this moment."""
+        self.loop.devices.lamps.light(lit_lamps(self.view, self.now))
         if self.loop.devices.reels:
             self.loop.devices.reels.show(self.leds.frame(self.view, self.now))
             self.run_for(0)
