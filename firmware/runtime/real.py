@@ -220,9 +220,7 @@ class RealCabinet:
             while waiting:
                 rescue.handle(waiting.popleft()[1], self._clock.now())
             rescue.tick(self._clock.now())
-            view = rescue.view()
-            self._devices.lamps.light(tuple(map(bool, view.keys)))
-            self._clock.sleep(self._show(view) - self._clock.now())
+            self._clock.sleep(self._show(rescue.view()) - self._clock.now())
         self._systemd.stopping()
 
     def _hear(self, event: Event) -> None:

@@ -24,6 +24,7 @@ _ANIMATIONS = {
     "tenzi": ("game tenzi dice=10 stake=5", "rig dice" + " 6" * 10),
     "blackjack": ("game blackjack", "rig cards A 9 K 7"),
     "reels": ("game reels machine=moon coins=3", "rig line moon moon moon"),
+    "jackpot": ("coin 3\ngame reels machine=moon coins=3", "rig line moon moon moon"),
 }
 
 

@@ -13,7 +13,12 @@ from firmware.runtime.window import save_shot
 from firmware.script.player import Player
 
 Figures = dict[str, object]
-_DEEP_POCKETS = ("money.bankk=[1000000,1000000]", "money.gift_pool=none", "money.prize_cap=none")
+_DEEP_POCKETS = (
+    "money.bankk=[1000000,1000000]",
+    "money.gift_pool=none",
+    "money.prize_cap=none",
+    "money.top_prize=none",
+)
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ def _shorten(line: str, ems: float, face: str) -> str:
     return line
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def letters(unit: float, line: str, style: Style, room: int) -> tuple[Surface, Size]:
     """One line at the style's size, and the size of the line itself in the middle of that picture."""
     size = int(style.size * unit)

@@ -1,14 +1,21 @@
 """Materials: blends, brass-rimmed plates and neon."""
 
+from collections.abc import Hashable
 from functools import lru_cache
 
 import pygame
+from cachetools import LRUCache, cached
 from pygame import Surface
 from pygame.transform import smoothscale
 
 from firmware.ui.screen.palette import BRASS, WHITE, Blend, Colour
 
 Size = tuple[int, int]
+
+
+def kept(mebibytes: float) -> LRUCache[Hashable, Surface]:
+    """Returns a cache for the latest pictures of one kind, where they differ too much in size to be counted."""
+    return LRUCache(mebibytes * 2**20, getsizeof=lambda picture: 4 * picture.get_width() * picture.get_height())
 
 
 def pixels(unit: float, size: tuple[float, float]) -> Size:
@@ -62,7 +69,7 @@ def round_corners(surface: Surface, radius: float) -> Surface:
     return surface
 
 
-@lru_cache(maxsize=128)
+@cached(kept(5))
 def plate(unit: float, size: Size, fill: Blend, rim: Blend = BRASS, edge: float = 3, radius: float = 12) -> Surface:
     """Only its two ends are painted. Between them each row is of one colour, and is filled at once."""
     width, height = pixels(unit, size)
@@ -111,7 +118,7 @@ def neon(shape: Surface, colour: Colour, reach: float) -> Surface:
     return sign
 
 
-@lru_cache(maxsize=32)
+@cached(kept(2))
 def glow(unit: float, size: Size, colour: Colour, reach: float) -> Surface:
     """The light, or the shadow, round a plate."""
     return halo(round_corners(blended(pixels(unit, size), (WHITE,)), 14 * unit), colour, reach * unit)

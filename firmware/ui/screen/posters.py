@@ -11,7 +11,6 @@ from firmware.ui.screen.art import tokens
 from firmware.ui.screen.canvas import Canvas
 from firmware.ui.screen.layout import Layout, centred, grid
 from firmware.ui.screen.lettering import LEFT, Style
-from firmware.ui.screen.paint import glow
 from firmware.ui.screen.palette import AMBER, CYAN, DIM, GLASS, INK, IRON, LIME, PINK, TAN, Colour, Finish, finish_of
 from firmware.ui.screen.sheet import Area, Sheet, area
 from firmware.ui.screen.typefaces import SCRIPT
@@ -61,7 +60,6 @@ def _number(sheet: Sheet, poster: Area, number: int, key: Key, finish: Finish) -
 
 def _frame(sheet: Sheet, box: Rect, colour: Colour) -> Rect:
     """Draws an empty poster, and returns the room that its number leaves."""
-    sheet.put(glow(sheet.unit, box.size, (*colour, 150), 14), box.center)
     sheet.panel(box, (tuple(part // 4 for part in colour), *GLASS), (colour,), edge=3, radius=20)
     room, number = box.inflate(-20, -12), _number_place(sheet.layout, box)
     if sheet.layout.upright:

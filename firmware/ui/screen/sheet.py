@@ -118,7 +118,7 @@ class Sheet:
         return Rect(left, top, right - left, bottom - top)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=12)
 def _middle(narrow: Surface) -> Surface:
     """A plate without its ends. One that hides what is behind it has no alpha, and is copied rather than blended."""
     width, height = narrow.get_size()

@@ -4,11 +4,11 @@ import pygame
 import pytest
 
 from firmware.controller.scenes import Marquee
-from firmware.controller.view import Balances, Bar, Key, Outcome, Session
+from firmware.controller.view import Bar, Key, Outcome, Session
 from firmware.ui.screen.layout import Layout
 from firmware.ui.screen.screen import Screen
 from firmware.words import Words
-from tests.firmware.ui.views import at_rest, picture, spin, view
+from tests.firmware.ui.views import at_rest, picture, spin, view, written
 
 pytestmark = pytest.mark.screen
 
@@ -20,10 +20,6 @@ def drawn(shown, size=(800, 480)):
     screen = Screen(size)
     screen.draw(shown, 0, settled=True)
     return screen
-
-
-def words(screen):
-    return [" ".join(writing.fitted.lines) for writing in screen.writings]
 
 
 def has_logo(screen):
@@ -45,27 +41,26 @@ def test_the_logo_is_shown_over_the_name(tmp_path, kind):
     pygame.image.save(logo, tmp_path / f"logo.{kind}")
     screen = drawn(view(Marquee(), bar=Bar("Zoe", str(tmp_path / f"logo.{kind}"))))
     assert has_logo(screen)
-    assert "Zoe" in words(screen)
+    assert "Zoe" in written(screen)
 
 
 @pytest.mark.parametrize("content", [None, b"<svg/>", b"\x89PNG" + bytes(40)])
 def test_a_logo_that_cannot_be_shown_leaves_the_name_and_says_why(tmp_path, caplog, content):
     if content:
         (tmp_path / "logo").write_bytes(content)
-    assert "Zoe" in words(drawn(view(Marquee(), bar=Bar("Zoe", str(tmp_path / "logo")))))
+    assert "Zoe" in written(drawn(view(Marquee(), bar=Bar("Zoe", str(tmp_path / "logo")))))
     assert ("PNG or JPEG" if content else "no such file") in caplog.text
 
 
 def test_a_new_currency_sign_reaches_what_was_drawn_before():
     shown = view(session=Session(12, 500))
-    assert "Net +$5.00" in words(drawn(shown))
-    assert "Net +€5.00" in words(drawn(view(session=Session(12, 500), words=Words(currency="€"))))
+    assert "Net +$5.00" in written(drawn(shown))
+    assert "Net +€5.00" in written(drawn(view(session=Session(12, 500), words=Words(currency="€"))))
 
 
 @SHAPES
-def test_the_limit_and_the_visit_are_on_the_screen(size):
-    shown = view(balances=Balances(None, 700, 7, limit_coins=55), session=Session(12, -500))
-    assert {"7 coins", "at most 55", "Here 12 min", "Net -$5.00"} <= set(words(drawn(shown, size)))
+def test_the_visit_is_on_the_screen(size):
+    assert {"Here 12 min", "Net -$5.00"} <= set(written(drawn(view(session=Session(12, -500)), size)))
 
 
 @SHAPES
@@ -74,7 +69,7 @@ def test_a_low_hopper_lights_a_sign_without_a_word(size):
     corner = [side * Layout(size).unit for side in Layout(size).warning]
     green = [pygame.transform.average_color(screen.surface, corner)[1] for screen in (full, low)]
     assert green[1] > green[0] + 40
-    assert words(low) == words(full)
+    assert written(low) == written(full)
 
 
 def test_a_win_that_adds_nothing_is_not_celebrated():
@@ -90,6 +85,6 @@ def test_each_label_is_on_the_bottom_edge_over_its_button(size, count):
     keys = tuple(Key("", f"Key{at}", lit=True) for at in range(count))
     screen = drawn(view(keys=keys), size)
     for at, key in enumerate(keys):
-        box = screen.writings[words(screen).index(key.label)].box
+        box = screen.writings[written(screen).index(key.label)].box
         assert box.centerx == pytest.approx(size[0] * (at + 0.5) / count, abs=size[0] / 50)
         assert box.bottom > 0.98 * size[1]

@@ -64,5 +64,5 @@ def test_every_measure_runs_on_a_small_scale(rig, monkeypatch):
     ):
         figures |= measure(rig)
     assert all(animation["frames"] > 100 for animation in figures["animations"].values())
-    assert [rounds_in(rig, name) for name in ("frames", "empty", "large", "memory")] == [4, 2, 2002, 210]
+    assert [rounds_in(rig, name) for name in ("frames", "empty", "large", "memory")] == [5, 2, 2002, 210]
     assert len(verdicts.judge(figures)) == 9

@@ -66,13 +66,14 @@ def test_the_measure_tells_a_strobe_from_a_blink(hertz, flashes):
         (("slots.faces=letters", "slots.symbols=3"), "game slots spins=2"),
         ((), "game tenzi stake=5; rig dice" + " 6" * 10),
         ((), "game reels machine=moon coins=3; rig line moon moon moon"),
+        (("money.top_prize=none",), "coin 3; game reels machine=moon coins=3; rig line moon moon moon"),
         ((), "game blackjack; rig cards A 9 K 7"),
     ],
 )
 def test_a_round_and_its_celebration(cabinet, settings, steps):
     moes = cabinet(*settings).fund()(steps)
     moes.cabinet.lever.tap()
-    assert share_that_flashes(film(moes, 5.5)) < LIMIT
+    assert share_that_flashes(film(moes, 12.5 if "coin 3" in steps else 6.5)) < LIMIT
 
 
 @pytest.mark.parametrize("game", ["slots", "tenzi"])

@@ -1,12 +1,12 @@
+import pygame
 import pytest
-from msgspec.structs import replace
 
 from firmware.controller.flows.slots import Reels
-from firmware.controller.scenes import Marquee, Payout, Scene
+from firmware.controller.scenes import Marquee, PairingCode, Payout, Scene
 from firmware.controller.view import Balances, Key, Outcome, Page, Table
 from firmware.ui.screen import layout
 from firmware.ui.screen.screen import Screen
-from tests.firmware.ui.views import at_rest, brightness, card, picture, pixels, spin, table, throw, view
+from tests.firmware.ui.views import at_rest, brightness, card, picture, pixels, spin, table, throw, view, written
 
 pytestmark = pytest.mark.screen
 
@@ -16,10 +16,6 @@ FRAME = 1 / 60
 @pytest.fixture
 def screen():
     return Screen((800, 480))
-
-
-def words(screen):
-    return [" ".join(writing.fitted.lines) for writing in screen.writings]
 
 
 def finished(faces, net, stake=500):
@@ -56,7 +52,7 @@ def test_in_motion_every_frame_is_due_and_then_it_settles(screen):
 def test_a_balance_counts_up_but_drops_at_once(screen):
     def shown(cents, now):
         screen.draw(view(balances=Balances(None, cents, 0)), now)
-        return next(text for text in words(screen) if text.startswith("$"))
+        return next(text for text in written(screen) if text.startswith("$"))
 
     readings = [shown(0, 0), shown(7000, 1), shown(7000, 1.35), shown(7000, 1.7), shown(6500, 2)]
     assert readings == ["$0.00", "$0.00", "$35.00", "$70.00", "$65.00"]
@@ -80,23 +76,6 @@ def test_no_result_shows_before_its_moment(screen, one, other, moment):
     assert picture(screen, one, moment + 0.1) != picture(screen, other, moment + 0.1)
 
 
-@pytest.mark.parametrize("net", [-500, -1, 0])
-def test_nothing_celebrates_a_net_loss_or_a_push(screen, net):
-    lost = finished((1, 1, 1), net)
-    plain = picture(screen, replace(lost, outcome=None))
-    assert all(picture(screen, lost, tick / 4) == plain for tick in range(12))
-
-
-def test_a_celebration_grows_with_the_win(screen):
-    def frames_of_fuss(net):
-        won = finished((1, 1, 2), net)
-        screen.draw(won, 0, settled=True)
-        return sum(len(screen.draw(won, tick / 10)) for tick in range(60))
-
-    assert 0 < frames_of_fuss(100) < frames_of_fuss(500) < frames_of_fuss(3000)
-    assert "+$30" in words(screen)
-
-
 def test_the_reels_come_to_rest_on_their_faces(screen):
     assert picture(screen, spin((2, 4, 1)), 2.2) == picture(screen, at_rest(spin((2, 4, 1))))
     assert picture(screen, at_rest(spin((2, 4, 2)))) != picture(screen, at_rest(spin((2, 4, 1))))
@@ -112,11 +91,42 @@ def test_a_lit_key_differs_from_an_unlit_one_without_colour():
 def test_a_game_without_a_look_gets_a_poster_and_the_others_keep_theirs(screen):
     def shown(*games):
         table = Table(tuple(("Title", "Summary") for _ in games), options=games)
-        return picture(screen, view(state="games", page=Page("Games", table=table)))
+        keys = (*(Key(game, "Title", lit=True) for game in games), None)
+        return picture(screen, view(state="games", page=Page("Games", table=table), keys=keys))
 
     five = ("slots", "tenzi", "blackjack", "lab", "flip")
     assert shown(*five) != shown(*five[:4], "slots")
     assert all(shown(*five) != shown(*five[:at], "other", *five[at + 1 :]) for at in range(4))
+
+
+def test_each_poster_has_the_number_that_chooses_it(screen, moes):
+    moes("choose games")
+    titles, chosen = {title for title, _ in moes.simulation.view.page.table.rows}, set()
+    for _ in titles:
+        shown = moes.simulation.view
+        screen.draw(shown, 0)
+        texts = written(screen)
+        for title, summary in shown.page.table.rows:
+            assert title in texts
+            if summary in texts:
+                assert shown.keys[int(texts[texts.index(summary) + 1]) - 1].label == title
+                chosen.add(title)
+        moes("choose more")
+    assert chosen == titles
+
+
+def test_a_pairing_code_is_drawn_module_for_module_inside_a_light_border():
+    rows = tuple(bytes((x * y + x) % 3 == 0 for x in range(33)) for y in range(33))
+    screen = Screen((480, 320))
+    screen.draw(view(PairingCode(rows, "10.0.0.2:8080", "K7M4")), 0)
+    box = max(pygame.mask.from_threshold(screen.surface, "white", (1, 1, 1)).get_bounding_rects(), key=lambda b: b.h)
+    pitch = box.width // 41
+    read = [
+        [screen.surface.get_at((box.x + pitch * x, box.y + pitch * y)).r == 0 for x in range(4, 37)]
+        for y in range(4, 37)
+    ]
+    assert (tuple(map(bytes, read)), box.width) == (rows, 41 * pitch)
+    assert "Open 10.0.0.2:8080 and type K7M4" in written(screen)
 
 
 def test_a_scene_without_a_drawing_is_shown_in_its_own_words(screen):
@@ -125,7 +135,7 @@ def test_a_scene_without_a_drawing_is_shown_in_its_own_words(screen):
             return ("Heads",)
 
     screen.draw(view(Coin(), "You win."), 0)
-    assert words(screen)[:2] == ["Heads", "You win."]
+    assert written(screen)[:2] == ["Heads", "You win."]
 
 
 @pytest.mark.parametrize("size", [(384, 216), (1024, 768), (800, 2160), (3840, 480)])

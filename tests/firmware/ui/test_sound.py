@@ -52,14 +52,15 @@ def test_what_a_second_pull_skips_is_not_heard():
         (-1, 500, []),
         (0, 500, []),
         (100, 500, ["small win"]),
-        (500, 500, ["good win"]),
+        (500, 500, ["small win"]),
         (3000, 500, ["big win"]),
-        (0, 0, ["good win"]),
+        (30_000, 500, ["huge win"]),
+        (0, 0, ["big win"]),
     ],
 )
 def test_a_fanfare_suits_the_win_and_plays_once(net, stake, effects):
     soundtrack, over = Soundtrack(), view(outcome=Outcome(net, stake, at=1))
-    assert [soundtrack.due(over, 1), soundtrack.due(over, 2)] == [effects, []]
+    assert [soundtrack.due(over, 1), soundtrack.due(over, 1.01)] == [effects, []]
 
 
 def test_each_cue_and_each_coin_sounds_once():

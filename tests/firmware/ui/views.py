@@ -39,6 +39,10 @@ def at_rest(moving, **changes):
     return replace(moving, motion=None, **changes)
 
 
+def written(screen):
+    return [" ".join(writing.fitted.lines) for writing in screen.writings]
+
+
 def pixels(surface):
     return surface.get_buffer().raw
 
