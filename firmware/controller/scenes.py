@@ -10,9 +10,6 @@ class Scene(Struct, frozen=True):
 
     def describe(self, words: Words) -> tuple[str, ...]:
         """Returns the scene at rest, as lines of text."""
-        return self.words()
-
-    def words(self) -> tuple[str, ...]:
         return ()
 
 

@@ -24,13 +24,14 @@ class Timing(NamedTuple):
 
     count_ends: float
     ends: float
+    count_step: float = 0.05
 
 
 TIMINGS = {
     Cheer.SMALL: Timing(0, 2.0),
     Cheer.BIG: Timing(1.6, 4.0),
     Cheer.HUGE: Timing(3.5, 5.5),
-    Cheer.JACKPOT: Timing(6.5, 10.0),
+    Cheer.JACKPOT: Timing(6.5, 10.0, count_step=0.2),  # figures this large would flash if they changed faster
 }
 
 
@@ -51,7 +52,7 @@ class Win(NamedTuple):
         """The cents that its meter shows by now. It passes through whole amounts only."""
         if self.seconds >= self.timing.count_ends:
             return self.cents
-        share = self.seconds / self.timing.count_ends
+        share = (self.seconds - self.seconds % self.timing.count_step) / self.timing.count_ends
         return min(self.cents, 100 * (int(self.cents * share / 100) + 1))
 
 

@@ -139,7 +139,7 @@ class Judge:
             promise(in_a_round or not past.stay.opener, "a round with a stake on it has vanished")
         if view.state == "result" and view.page.scene:
             # The page of Reels is also its set-up, so it follows the next machine and bet.
-            result = saved.last.net, saved.last.game != "reels" and view.page.scene.words()
+            result = saved.last.net, saved.last.game != "reels" and view.page.scene.describe(view.words)
             promise(past.results.setdefault(count["rounds"], result) == result, "a round was redrawn")
         elif in_a_round and past.stay.opener:  # a free game may be dropped
             game = saved.games[view.state.partition(".")[0]]

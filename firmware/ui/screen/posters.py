@@ -39,6 +39,8 @@ def draw(canvas: Canvas, games: Table) -> None:
 
 
 def _boxes(layout: Layout, count: int) -> Sequence[Rect]:
+    if not count:
+        return []
     wall = layout.board.inflate(0, -16)
     if layout.upright:
         return grid(centred((wall.width, min(wall.height, 320 * count)), wall.center), count, 1, 16)

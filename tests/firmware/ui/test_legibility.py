@@ -50,11 +50,14 @@ def faults(view, screen):
         if any(line.clip(second).height > min(whole.size) // 240 for line in one.lines for second in other.lines):
             yield "overlaps", one.fitted, other.fitted
 
-    sizes = {"".join(writing.fitted.lines).replace(" ", ""): writing.fitted.size for writing in screen.writings}
+    sizes = [("".join(writing.fitted.lines).replace(" ", ""), writing.fitted.size) for writing in screen.writings]
     page, written = view.page, " ".join(line for writing in screen.writings for line in writing.fitted.lines)
-    cells = [cell for row in (page.table.headings, *page.table.rows) for cell in row] if page.table else []
+    rows = (page.table.headings, *page.table.rows) if page.table else ()
+    if page.table and page.table.options:  # a game that is behind More shows only its title
+        rows = [row if any(key and key.label == row[0] for key in view.keys) else row[:1] for row in page.table.rows]
+    cells = [cell for row in rows for cell in row]
     for text in filter(None, (page.title, *page.lines, *cells, view.notice)):
-        size = max((size for shown, size in sizes.items() if text.replace(" ", "") in shown), default=0)
+        size = max((size for shown, size in sizes if text.replace(" ", "") in shown), default=0)
         if size < SMALLEST_SENTENCE and LONGEST_NAME not in text:
             yield "a sentence too small to read" if size else "missing", text
     for key in filter(None, (*view.keys, view.lever)):

@@ -46,8 +46,8 @@ def test_every_pay_of_a_long_paytable_comes_into_view(awkward, size):
 
 
 @pytest.mark.parametrize("name", ["snacks", "sevens", "moon"])
-def test_leds_of_one_colour_tell_a_machines_symbols_apart(moes, name):
-    scene = moes(f"game reels machine={name}").simulation.view.page.scene
+def test_leds_of_one_colour_tell_a_machines_symbols_apart(cabinet, name):
+    scene = cabinet("money.top_prize=none")(f"game reels machine={name}").simulation.view.page.scene
     strip, shapes = scene.glass.strips[0], set()
     for symbol in set(strip):
         shown = type(scene)(scene.glass, (strip.index(symbol), 0, 0), scene.previous, (), 1)

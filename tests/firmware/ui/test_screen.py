@@ -119,7 +119,9 @@ def test_a_pairing_code_is_drawn_module_for_module_inside_a_light_border():
     rows = tuple(bytes((x * y + x) % 3 == 0 for x in range(33)) for y in range(33))
     screen = Screen((480, 320))
     screen.draw(view(PairingCode(rows, "10.0.0.2:8080", "K7M4")), 0)
-    box = max(pygame.mask.from_threshold(screen.surface, "white", (1, 1, 1)).get_bounding_rects(), key=lambda b: b.h)
+    box = max(
+        pygame.mask.from_threshold(screen.surface, (255, 255, 255), (1, 1, 1)).get_bounding_rects(), key=lambda b: b.h
+    )
     pitch = box.width // 41
     read = [
         [screen.surface.get_at((box.x + pitch * x, box.y + pitch * y)).r == 0 for x in range(4, 37)]

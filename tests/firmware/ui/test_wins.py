@@ -79,7 +79,7 @@ def test_each_size_takes_more_of_the_screen_and_a_jackpot_all_of_it():
         screen, plain = Screen((480, 320)), Screen((480, 320))
         screen.draw(won(outcome), 1.6)
         plain.draw(won(None), 1.6)
-        return 1 - pygame.mask.from_threshold(screen.surface, "black", (1, 1, 1), plain.surface).count() / (480 * 320)
+        return 1 - pygame.mask.from_threshold(screen.surface, (0, 0, 0), (1, 1, 1), plain.surface).count() / (480 * 320)
 
     shares = [share(outcome) for outcome in WINS]
     assert shares == sorted(set(shares))
@@ -107,7 +107,8 @@ def test_the_meter_counts_up_to_the_prize_and_no_further(outcome, total):
 
 
 @pytest.mark.parametrize("size", [(480, 320), (480, 800)])
-def test_nothing_flies_over_a_paytable_or_its_reels(moes, size):
+def test_nothing_flies_over_a_paytable_or_its_reels(cabinet, size):
+    moes = cabinet("money.top_prize=none")
     shown = moes("coin 3; game reels machine=moon coins=3; rig line rocket rocket rocket; pull").simulation.view
     assert cheer(shown.outcome) is Cheer.HUGE
     screen, layout = Screen(size), Layout(size)

@@ -49,8 +49,8 @@ def _ordinary_visit(moes):
         moes.fund()(f"game blackjack variant={variant}; choose variant; choose back")
         moes("rig cards 10 A 6 9; pull; pull; choose leave")
     moes.fund()("game blackjack variant=spanish-21 bet=5; rig cards 10 9 6 9; pull; choose surrender")
-    moes("coin 9; game reels coins=5; pull; press 5; press 2; pull; press 5; pull")
-    moes("press 2; rig line moon moon moon; pull; choose leave; attend")
+    moes("choose leave; coin 20; game reels coins=5; pull; press 5; press 2; pull; press 5; pull")
+    moes("game reels machine=moon coins=3; rig line moon moon moon; pull; choose leave; attend")
     moes("game party players=4 dice=2; rig dice 1 1 2 2 1 2 3 4 1 1 1 2" + "; pull" * 6 + "; choose leave")
     moes("coin; choose offer; choose games; choose scores; choose leave; coin 5; rig reels 1 1 1; pull")
     moes("wait 100; press 1; wait 100; pull; choose leave; key; choose boards; choose remove; key")
@@ -127,7 +127,7 @@ def tour(folder, advisor=None):
         views.setdefault((view.state, bool(view.motion), size, re.sub(r"\d", "0", str(words))), view)
 
     walks = (
-        (_ordinary_visit, ("visit.reminder_minutes=3",)),
+        (_ordinary_visit, ("visit.reminder_minutes=3", "money.top_prize=none")),
         (_high_roller, RICH),
         (_attendant, (*CASH, "acceptor.driver=pulse")),
         (_house_rules, ("blackjack.variants.classic.early_surrender=true", "blackjack.variants.classic.charlie=5")),
