@@ -12,7 +12,7 @@ from sim.contact import Contact
 from sim.window import parts, plan
 from sim.window.brush import Brush, Materials
 from sim.window.controls import Controls
-from sim.window.plan import Plan, Design, Size
+from sim.window.plan import Design, Plan, Size
 
 _PULL_SECONDS, _RETURN_SECONDS = 0.12, 0.3
 _PRESS_SECONDS = 0.12

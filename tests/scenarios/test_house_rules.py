@@ -201,7 +201,7 @@ def test_a_happy_hour_in_the_file_is_checked_like_the_rest():
 def test_the_bars_name_and_currency_are_on_the_screen(cabinet):
     moes = cabinet("bar.name=Chez Zoë", "bar.currency=€")
     assert "Welcome to Chez Zoë" in moes.text
-    assert "Game €30.00" in moes.fund("€30").text
+    assert "Play money €30.00" in moes.fund("€30").text
     assert "$" not in moes("choose help").text
 
 

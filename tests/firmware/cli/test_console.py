@@ -14,7 +14,7 @@ def talk(moes, answers):
 
 def test_the_reference_walk_through_as_typed(tmp_path):
     done = run_moes("console", "--data", tmp_path, "--seed", 1, stdin="3\n2\n1\n2\n3\n3\n2\n30\n3\n4\n")
-    story = ("no money in the game", "must check", "$337.00", "$3.00 cannot cover", "Game $33.00", "Two alike",
+    story = ("no money in the game", "must check", "$337.00", "$3.00 cannot cover", "Play money $33.00", "Two alike",
              "Bankk® balance $304.00. Game balance $34.00.")  # fmt: skip
     places = [done.stdout.index(part) for part in story]
     assert (done.returncode, places) == (0, sorted(places))
