@@ -50,17 +50,17 @@ def click(window, box):
 
 def test_a_whole_visit_by_keyboard(moes, window):
     moes("rig bankk 500; rig reels 2 2 2 3 3 3")
-    press(window, "1", "2", "5", "c", "space")
+    press(window, "1", "2", "5", "space")
     moes("wait 0")
     press(window, "return")
     moes("wait 0")
-    assert (moes.bankk, moes.game, moes.rounds) == (48_000, 8100, 2)
-    press(window, "4")
+    assert (moes.bankk, moes.game, moes.rounds) == (48_000, 8000, 2)
+    press(window, "c", "4")
     assert moes("wait 0").tray == 51
 
 
 def test_every_part_answers_the_mouse(moes, window):
-    for box in (plan.SLOT, BUTTONS[0], BUTTONS[1].move(0, -70), BUTTONS[4], DESIGN.lever):
+    for box in (BUTTONS[0], BUTTONS[1].move(0, -70), BUTTONS[4], DESIGN.lever, plan.SLOT):
         click(window, box)
     assert moes("wait 0").rounds == 1
     assert moes.cabinet.coins_taken == 1
