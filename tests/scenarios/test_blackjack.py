@@ -71,7 +71,7 @@ def test_only_legal_and_affordable_moves_are_lit(moes):
     assert moes("choose split").options == ["hit", "stand", "leave"]
     assert "That needs $10.00 more" in moes("choose double").text
     assert "play" not in moes("coin 5").options
-    assert "split" in moes.options
+    assert "split" not in moes.options
     assert moes("choose hit").options == ["hit", "stand", "leave"]
 
 

@@ -14,7 +14,7 @@ WIN, LOSE = "rig reels 2 2 2; pull", "rig reels 1 2 3; pull"
 STAND_ON_20 = "rig cards 10 9 10 9; pull; choose stand"
 
 
-def board(moes, name="win", period=Period.TONIGHT):
+def board(moes, name="win.coins", period=Period.TONIGHT):
     return [(place.name, place.score) for place in moes.simulation.context.saved.scores.boards.top(name, period)]
 
 
@@ -36,9 +36,9 @@ class StandingLab(NoLab):
 
 def test_a_win_goes_on_the_board_and_can_be_signed_on_the_way_out(moes):
     moes(f"coin 5; {WIN}; choose leave")
-    assert board(moes) == [("Someone", 3000)]
+    assert board(moes) == [("Someone", 1500)]
     moes("choose sign; enter TONY; cut")
-    assert [board(moes, period=period) for period in Period] == [[("TONY", 3000)]] * 3
+    assert [board(moes, period=period) for period in Period] == [[("TONY", 1500)]] * 3
     assert any("TONY" in moes("wait 8").text and "Biggest wins" in moes.text for _ in range(8))
 
 
@@ -51,7 +51,7 @@ def test_the_next_visitor_cannot_sign_for_it(moes):
 def test_a_name_signed_during_a_visit_holds_for_the_rest_of_it_and_no_longer(moes):
     moes("coin 5; rig reels 1 1 2; pull; choose games; choose scores; choose sign; enter AMY; choose back; choose back")
     moes(f"{WIN}; choose leave; coin 5; rig reels 1 1 2; pull")
-    assert board(moes) == [("AMY", 3000), ("Someone", 100)]
+    assert board(moes) == [("AMY", 1500), ("Someone", 100)]
 
 
 def test_one_player_has_one_place(moes):
@@ -117,7 +117,7 @@ def test_a_staked_game_of_tenzi_has_no_way_back(moes):
 def test_the_attendant_can_read_a_game_of_tenzi(moes):
     moes("game tenzi dice=3 seed=9; rig dice 4 4 1 2 4; pull; pull; pull")
     detail = "It took 3 throws to make every die a 4 (seed 9). They fell:\n1: 4-4-1, 2: 2, 3: 4"
-    assert moes.query("SELECT detail FROM rounds") == [(detail,)]
+    assert detail in moes("key; choose history").text
 
 
 def test_the_next_bet_up_is_one_press_and_comes_round_to_the_least(cabinet):
@@ -130,7 +130,7 @@ def test_the_next_bet_up_is_one_press_and_comes_round_to_the_least(cabinet):
 
 def test_one_coin_is_told_how_many_more_and_offered_a_game_that_takes_it(moes):
     assert "Insert 4 more coins for Slots, or play Reels for $1." in moes("coin").text
-    assert "insert 4 more coins" in moes("pull").text
+    assert "stake. Insert 4 more coins." in moes("pull").text
     assert moes("press 6; pull").last["game"] == "reels"
 
 
@@ -150,7 +150,7 @@ def test_the_visits_time_and_net_result_show_and_survive_a_cut(moes):
     moes.cabinet.lever.tap()
     moes.simulation.run_for(0.5)
     assert moes.simulation.view.session == Session(2, -1000)
-    assert moes("wait 3").simulation.view.session == Session(2, 2000)
+    assert moes("wait 3").simulation.view.session == Session(2, 500)
     assert "2 min" in moes.text
     assert moes("choose leave").simulation.view.session is None
 

@@ -4,7 +4,7 @@ import pytest
 
 from firmware.money.ledger import Count, Movement
 from tests.support.labs import SureLab
-from tests.support.visitor import CASH, NoLab
+from tests.support.visitor import CASH
 
 WIN, LOSE = "rig reels 1 1 1; pull;", "rig reels 1 2 3; pull;"
 EMPTY_POOL = "money.gift_pool=0"
@@ -17,7 +17,7 @@ def test_free_visits_take_no_more_than_the_pool(cabinet):
     assert (moes.pool, moes.meters.total(Count.GIFT_COINS)) == (0, 70)
 
 
-@pytest.mark.parametrize(("more", "coins"), [("", 10), (WIN, 40), (LOSE, 5)])
+@pytest.mark.parametrize(("more", "coins"), [("", 10), (WIN, 25), (LOSE, 5)])
 def test_coins_never_repay_the_bankk(moes, more, coins):
     assert moes.fund(20)(LOSE * 4 + "coin 10;" + more).leave_pays == coins
     assert moes("choose leave").tray == coins
@@ -49,46 +49,16 @@ def test_there_is_no_pool_in_cash_or_when_it_is_lifted(cabinet):
 
 
 def test_the_limit_is_shown_before_the_stake_and_a_win_past_it_is_not_celebrated(moes):
-    assert "at most 55" in moes("coin 5").text
+    assert moes.fund().simulation.view.balances.limit_coins == 50
     assert [moes(WIN).simulation.view.outcome.adds_nothing for _ in range(3)] == [False, False, True]
-    assert "cannot add to your 55 coins. Press 4 to cash out" in moes.text
-    assert "55 coins, the most for one visit" in moes("choose leave").text
+    assert "at its limit of 50 coins. Press 4 to cash out" in moes.text
+    assert "50 coins, the most for one visit" in moes("choose leave").text
 
 
 def test_with_the_pool_used_up_bankk_play_is_for_fun(cabinet):
     moes = cabinet(EMPTY_POOL).win_30()
     assert (moes.game, moes.leave_pays, moes.simulation.view.outcome.adds_nothing) == (13000, 0, True)
     assert "for fun" in moes.text
-
-
-def test_with_the_pool_used_up_coins_are_staked_only_where_they_can_win(cabinet):
-    moes = cabinet(EMPTY_POOL)("coin 5; pull")
-    assert (moes.rounds, moes.game) == (0, 500)
-    assert "Try Tenzi" in moes.text
-    assert moes("game tenzi dice=2 stake=5; rig dice 1 1; pull").leave_pays == moes.game // 100 > 5
-    assert "odd $" in moes("choose leave").text
-
-
-def test_a_run_of_spins_stops_before_it_stakes_coins_for_nothing(cabinet):
-    moes = cabinet("money.gift_pool=1")("coin 15; game slots spins=3; rig reels 1 1 2; pull")
-    assert (moes.rounds, moes.leave_pays) == (1, 16)
-
-
-@pytest.mark.parametrize(("lab", "coins"), [(SureLab(), 20), (SureLab(-0.1), 13), (NoLab(), 13)])
-def test_coins_win_own_money_only_at_a_table_known_to_favour_the_house(cabinet, lab, coins):
-    moes = cabinet("money.gift_pool=3", advisor=lab)("coin 10; game blackjack bet=10; rig cards K K K 7; pull")
-    assert moes("choose stand").leave_pays == coins
-
-
-def test_with_the_pool_used_up_a_bankk_bet_cannot_be_doubled_with_coins(cabinet):
-    moes = cabinet(EMPTY_POOL, advisor=SureLab())("coin 10").fund(10)
-    assert "will not risk your coins" in moes("game blackjack bet=10; rig cards 5 6 6 K; pull; choose double").text
-    assert moes.game == 1000
-
-
-def test_a_double_that_would_bring_the_round_under_the_pool_is_announced(cabinet):
-    moes = cabinet("money.gift_pool=3", advisor=SureLab())("coin 15").fund(5)
-    assert "limit the visit to 18 coins" in moes("game blackjack bet=10; rig cards 5 6 6 K; pull").text
 
 
 def test_an_attendants_credit_is_own_money_and_not_in_the_cash_box(cabinet):
@@ -98,8 +68,8 @@ def test_an_attendants_credit_is_own_money_and_not_in_the_cash_box(cabinet):
 
 
 @pytest.mark.parametrize("leaving", ["choose leave", "wait 141"])
-def test_leave_in_mid_hand_hits_eleven_and_shows_the_cards(moes, leaving):
-    moes(f"coin 10; game blackjack bet=10; rig cards 5 10 6 7 10; pull; {leaving}")
+def test_leave_in_mid_hand_hits_eleven_and_shows_the_cards(cabinet, leaving):
+    moes = cabinet(advisor=SureLab())(f"coin 10; game blackjack bet=10; rig cards 5 10 6 7 10; pull; {leaving}")
     assert moes.tray == 20
     assert all(words in moes.text for words in ("(21", "(17)", "You win $10.00"))
 
@@ -151,24 +121,7 @@ def test_a_free_game_that_is_left_with_cash_on_the_meter_gives_way_to_attract_mo
     assert moes("cut").simulation.view.state == "menu"
 
 
-def test_a_tilt_in_mid_hand_says_that_the_stake_is_safe(moes):
+def test_a_tilt_in_mid_hand_says_that_the_stake_is_safe(cabinet):
+    moes = cabinet(advisor=SureLab())
     moes("coin 10; game blackjack bet=10; rig cards 10 10 10 7; pull; fault unplug 60; wait 10")
     assert "round, with its stake of $10.00, is safe" in moes.text
-
-
-@pytest.mark.parametrize(
-    ("coins", "pool", "paid", "gifts"),
-    [(10, 200, 10, 10), (10, 4, 4, 4), (12, 200, 12, 6), (15, 200, 15, 0)],
-)
-def test_what_bankk_money_wins_as_insurance_comes_from_the_pool(cabinet, coins, pool, paid, gifts):
-    """Otherwise free insurance for poor hands would beat the house with own money, and cost the pool nothing."""
-    moes = cabinet(f"money.gift_pool={pool}", "money.gift_per_hour=0", advisor=SureLab()).fund(5)
-    moes(f"coin {coins}; game blackjack bet=10; rig cards K A 6 K; pull; choose insure; choose leave")
-    assert (moes.tray, moes.pool) == (paid, pool - gifts)
-
-
-def test_insurance_stays_the_bankks_through_a_cut_and_a_double_with_coins(cabinet):
-    moes = cabinet("money.gift_per_hour=0", advisor=SureLab()).fund(5)
-    moes("coin 10; game blackjack variant=european bet=10; rig cards 5 A 6 2 K; pull; choose insure")
-    moes("cut; coin 10; choose double; choose leave")
-    assert (moes.tray, moes.pool) == (10, 190)

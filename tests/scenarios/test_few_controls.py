@@ -40,7 +40,7 @@ def test_the_four_labels_are_enough_to_play(cabinet):
 @pytest.mark.parametrize(
     ("settings", "advice", "steps"),
     [
-        ((FOUR, NO_LEVER), "Press 3 to play Slots, or press 1 twice for", "press 1; press 1"),
+        ((FOUR, NO_LEVER), "Press 3 to play Slots, or press 1 for", ""),
         ((FOUR, "money.bankk=[0,0]"), "or press 1 for", ""),
         ((FIVE,), "Pull the lever to play Slots, or press 5 for", "press 5"),
     ],
@@ -52,7 +52,7 @@ def test_the_screen_says_which_of_this_cabinets_controls_to_use(cabinet, setting
 
 
 def test_leave_gets_a_visitor_out_of_the_dial(cabinet):
-    assert cabinet(FOUR)("coin 3; press 1; press 2; press 4; press 4; press 4").tray == 3
+    assert cabinet(FOUR).win_30()("press 2; press 4; press 4; press 4").tray == 30
 
 
 @few
@@ -124,10 +124,10 @@ def test_holding_1_for_the_pin_starts_no_visit(cabinet):
     moes = cabinet(NO_KEY)("key; key; setting slots.triple 15; key")
     assert ("visit in progress" in moes.text, moes.bankk) == (False, 0)
     assert moes("key; coin 5; rig reels 1 1 1; pull").last["net"] == 1500
-    assert moes("choose check; key; key").bankk > 0
+    assert moes("choose leave").fund()("key; key").bankk > 0
 
 
 def test_holding_1_for_the_pin_does_not_hit_a_visitors_hand(keyless):
-    keyless("coin 10; game blackjack bet=10; rig cards 10 10 10 7 10; pull; key; key")
+    keyless.fund()("game blackjack bet=10; rig cards 10 10 10 7 10; pull; key; key")
     assert (keyless.rounds, "stand" in keyless.options) == (0, True)
     assert keyless("hold 1 1").last["net"] == -1000

@@ -120,10 +120,7 @@ def test_a_cabinet_that_could_say_nothing_is_refused(settings, cure):
         load_config(None, settings)
 
 
-def test_a_refusal_names_no_game_that_cannot_be_reached(cabinet):
-    assert "Press 4 to take them back." in cabinet(*BARE, "money.gift_pool=0")("coin 5; pull").led_text
-
-
-@pytest.mark.parametrize("coins", [1, 5])
-def test_with_no_prizes_left_it_asks_for_no_more_coins_and_names_no_other_game(cabinet, coins):
-    assert "· Slots has no prizes to give just now. ·" in cabinet(*BARE, "money.gift_pool=0")(f"coin {coins}").led_text
+def test_a_game_that_coin_play_does_not_offer_asks_for_no_more_coins(cabinet):
+    scrolled = cabinet(*BARE, "slots.coin_triple=30")("coin 1").led_text
+    assert "Slots is not offered for coins." in scrolled
+    assert "Insert" not in scrolled

@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -6,7 +7,7 @@ from firmware.controller.flows.reels.settings import ReelsSettings
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError, UsageError
 from firmware.games.reels import odds
-from firmware.money.ledger import Account, Count
+from firmware.money.ledger import Account
 from firmware.ui.moments import Cheer, cheer
 from tests.support.visitor import CASH
 
@@ -17,6 +18,12 @@ MINE = (
 )
 MOON = "game reels machine=moon coins=3"
 MISS, JACKPOT = "rig line blank star blank; pull", "rig line moon moon moon; pull"
+
+
+@pytest.fixture
+def cabinet(cabinet):
+    """One whose owner has lifted the top prize, so that every machine is on offer."""
+    return partial(cabinet, "money.top_prize=none")
 
 
 def fund(moes):
@@ -51,7 +58,7 @@ def test_bet_one_and_bet_max_are_one_press_before_and_after_a_spin(moes):
 
 
 def test_the_main_menus_play_spins_the_chosen_machine(moes):
-    moes("coin 5; game reels machine=moon coins=2; choose check; rig line moon star star; choose play")
+    moes("coin 5; game reels machine=moon coins=2; choose back; choose back; rig line moon star star; choose play")
     assert moes.game == 300 + 6000
 
 
@@ -98,8 +105,8 @@ def test_the_jackpot_grows_survives_cuts_and_is_paid_once(cabinet):
     assert moes(JACKPOT).game == 2200 + 200_015 + 200_003
 
 
-def test_the_meter_does_not_give_the_jackpot_away_while_the_reels_turn(moes):
-    moes(f"coin 9; {MOON}; {MISS}; rig line moon moon moon")
+def test_the_meter_does_not_give_the_jackpot_away_while_the_reels_turn(cabinet):
+    moes = cabinet(*CASH)(f"coin 9; {MOON}; {MISS}; rig line moon moon moon")
     moes.cabinet.lever.tap()
     moes.simulation.run_for(0.5)
     assert moes.simulation.view.page.scene.jackpot.amount == 200_003
@@ -113,18 +120,20 @@ def test_the_jackpot_stops_at_its_ceiling_and_the_rest_starts_the_next(cabinet):
     assert (moes.last["net"], fund(moes)) == (200_100 - 300, 80)
 
 
-def test_only_own_money_at_the_highest_bet_wins_it(moes):
+def test_only_coin_play_at_the_highest_bet_wins_it(moes):
     moes(f"coin 2; game reels machine=moon coins=2; {JACKPOT}")
     assert (moes.last["net"], fund(moes)) == (99_800, 2)
     assert "Bet Max to play for the jackpot" in moes.text
     moes("choose leave; attend").fund()(MOON)
-    assert "cannot win the jackpot" in moes.text
+    assert "ackpot" not in moes.text
     assert (moes(JACKPOT).last["net"], fund(moes)) == (149_700, 2)
 
 
-def test_the_attract_screen_shows_the_jackpot_as_it_has_grown(moes):
-    moes(f"coin 3; {MOON}; {MISS}; choose leave")
-    assert any("The jackpot is $2,000.03" in moes("wait 8").text for _ in range(12))
+def test_a_jackpot_for_tokens_is_shown_and_paid_in_whole_coins(cabinet):
+    moes = cabinet("reels.machines.moon.jackpot.share_percent=2")
+    moes(f"coin 60; {MOON}" + f"; {MISS}" * 20 + "; choose leave")
+    assert any("3 coins play for the jackpot of $2,001." in moes("wait 8").text for _ in range(12))
+    assert (moes(f"coin 3; {MOON}; {JACKPOT}").game, fund(moes)) == (200_100, 26)
 
 
 def test_reels_changed_since_the_last_spin_do_not_show_it_wrongly(cabinet):
@@ -138,7 +147,7 @@ def test_reels_changed_since_the_last_spin_do_not_show_it_wrongly(cabinet):
     ("steps", "complaint"),
     [
         ("game reels machine=mon", "Did you mean moon"),
-        ("game reels machine=moon coins=4", "from 1 to 3"),
+        ("game reels machine=moon coins=4", "up to 3 coins"),
         ("rig line moon mon moon", "Did you mean moon"),
         ("coin 1; game reels; rig line moon moon moon; pull", "snacks has no moon"),
     ],
@@ -162,14 +171,11 @@ def test_an_owners_mistakes_are_named(settings, complaint):
         load_config(None, settings)
 
 
-def test_what_own_money_wins_is_outside_the_prize_cap(moes):
+def test_what_coin_play_wins_is_outside_the_prize_cap(moes):
     assert moes("coin 1; game reels; rig line mug mug mug; pull; choose leave").tray == 200
 
 
-def test_a_jackpot_that_the_hopper_cannot_cover_goes_to_the_attendant(cabinet):
-    moes = cabinet("sim.hopper_coins=300")
-    moes("key; choose coins; choose refill; enter 300; key")
-    moes(f"coin 3; {MOON}; {JACKPOT}; choose leave; cut")
-    assert (moes.tilt, moes.owed, moes.tray) == ("handpay", 2000, 0)
-    moes("attend; cut")
-    assert (moes.tilt, moes.owed, moes.meters.total(Count.COINS_HANDPAID)) == (None, 0, 2000)
+def test_a_prize_that_empties_the_hopper_is_finished_after_a_refill(cabinet):
+    moes = cabinet("sim.hopper_coins=5")("refill 5; coin 1; game reels; rig line mug mug mug; pull; choose leave")
+    assert (moes.tilt, moes.tray + moes.owed) == ("hopper-empty", 200)
+    assert (moes("refill 500; attend; wait 100").tray, moes.tilt) == (200, None)

@@ -37,7 +37,7 @@ def test_the_shown_seed_replays_the_same_dice_and_sets_no_record(moes):
     seed = moes.last["seed"]
     assert f"Seed {seed}. Number 1 in the best scores!" in moes.text
     assert "sets no record" in play_out(moes(f"game tenzi dice=6 name=BOB seed={seed}")).text
-    first, replay = moes.query("SELECT detail FROM rounds")
+    first, replay = moes.query("SELECT facts FROM rounds")
     assert first == replay
     assert "BOB" not in moes("game tenzi dice=6").text
 

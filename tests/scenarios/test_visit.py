@@ -5,6 +5,7 @@ import pytest
 from firmware.controller.view import Mood
 from firmware.errors import UsageError
 from firmware.money.ledger import Count, Movement
+from tests.support.labs import SureLab
 from tests.support.visitor import CASH
 
 MAIN_MENU = ["check", "transfer", "play", "leave", "games", "help"]
@@ -93,7 +94,7 @@ def test_a_broke_visitor_can_only_leave_or_insert_a_coin(moes):
     assert moes.options == ["leave"]
     assert moes.cabinet.lamps == [False, False, False, True, False, False]
     assert "Press 4 to leave" in moes("press 5").text
-    assert "play" in moes("coin").options
+    assert "play" in moes("coin 5").options
 
 
 def test_the_last_coins_and_the_last_dollars_at_the_reels_can_be_played(moes):
@@ -112,8 +113,8 @@ def test_money_left_in_the_bankk_is_not_broke(moes):
         ("rig reels 1 2 3; pull; choose leave", 0),
         ("rig reels 3 3 3; pull; choose leave", 30),
         ("rig reels 3 3 3 3 3 3; pull; pull; choose leave", 50),
-        ("coin 4; rig reels 3 3 3 3 3 3; pull; pull; choose leave", 54),
-        ("coin 7; rig reels 1 2 3; pull; choose leave", 7),
+        ("rig reels 3 3 3 3 3 3; pull; pull; coin 4; choose leave", 54),
+        ("rig reels 1 2 3; pull; coin 7; choose leave", 7),
     ],
 )
 def test_leave_pays_only_what_lies_above_the_gift_and_the_screen_says_so(moes, steps, coins):
@@ -145,14 +146,14 @@ def test_without_a_bankk_check_and_transfer_are_hidden(cabinet):
 def test_help_needs_no_money_and_shows_the_owners_paytable(cabinet):
     moes = cabinet("slots.triple=15")("choose help")
     assert "Three alike  +$15.00" in moes.text
-    assert "92.50%" in moes.text
-    assert "Your coins are yours" in moes("choose help").text
+    assert "92.5%" in moes.text
+    assert "Leave (4) pays it all" in moes("choose help").text
 
 
 def test_attract_mode_goes_round_the_games(moes):
-    titles = [moes("wait 8").simulation.view.page.title for _ in range(7)]
+    titles = [moes("wait 8").simulation.view.page.title for _ in range(6)]
     assert titles[:3] == ["Slots", "TwoZi to TenZi", "Blackjack"]
-    assert titles[3:] == ["Blue Moon", "Bar Snacks", "Neon Sevens", "Welcome to Moe's"]
+    assert titles[3:] == ["Bar Snacks", "Neon Sevens", "Welcome to Moe's"]
 
 
 def test_a_refused_pull_in_attract_mode_shows_how_to_start_and_no_jackpot(moes):
@@ -221,7 +222,7 @@ def test_a_run_of_spins_goes_on_at_the_stake_that_it_began_with(cabinet):
 
 
 def test_a_coin_answers_the_idle_warning(moes):
-    assert moes.win_30()("wait 130; coin; wait 100").game == 13100
+    assert moes.win_30()("wait 130; coin; wait 100").game == 3100
 
 
 def test_cash_credit_never_times_out_and_change_stays_on_the_meter(cabinet):
@@ -233,7 +234,9 @@ def test_cash_credit_never_times_out_and_change_stays_on_the_meter(cabinet):
 
 
 def test_a_hand_played_for_cash_waits_for_ever(cabinet):
-    assert "hit" in cabinet(*CASH)("coin 5; game blackjack; rig cards 2 9 2 8; pull; wait 600").options
+    assert (
+        "hit" in cabinet(*CASH, advisor=SureLab())("coin 5; game blackjack; rig cards 2 9 2 8; pull; wait 600").options
+    )
 
 
 def test_cash_has_no_prize_cap_but_a_large_win_is_paid_by_hand(cabinet):

@@ -9,19 +9,21 @@ from firmware.config.schema import MoneySettings
 from firmware.money.cashier import Accounts, Cashier, Receipt
 from firmware.money.ledger import Count, Ledger, Meters, Movement, RoundRecord
 from firmware.money.payouts import MOST_DOUBTS, PayoutBook
-from firmware.money.purses import Purses, Winnings
-from firmware.money.records import Ending, Method, VisitRecord
+from firmware.money.purse import Purse
+from firmware.money.records import Ending, Method, Mode, VisitRecord
 
 
 def open_till(**changes):
-    settings = MoneySettings(False, (0, 0), coin_value=50, prize_cap=9, gift_pool=12, gift_per_hour=20, handpay_above=0)
+    settings = MoneySettings(
+        False, (0, 0), coin_value=50, prize_cap=9, gift_pool=12, gift_per_hour=20, top_prize=500, handpay_above=0
+    )
     ledger = Ledger(Meters())
     return Cashier(Accounts(), ledger, replace(settings, **changes), now=100.0), ledger
 
 
 def play(cashier, stake, net):
     cashier.stake(stake)
-    cashier.settle(RoundRecord(cashier.next_round, "g", "", "", stake, stake, net, None, None, ""), Winnings.GIFT)
+    cashier.settle(RoundRecord(cashier.next_round, "g", "", "", stake, stake, net, None, None, ""))
 
 
 def entries(ledger):
@@ -30,40 +32,70 @@ def entries(ledger):
     return made
 
 
-def test_a_visit_from_end_to_end():
+def win_in_free_play(cashier, cents):
+    cashier.begin_free_play(1000)
+    cashier.transfer(300)
+    play(cashier, 100, cents)
+
+
+def test_a_visit_of_free_play_from_end_to_end():
     cashier, ledger = open_till()
-    ledger.move(Movement.GIFT, 1000)
-    for _ in range(2):
-        cashier.take_coin(50)
-        cashier.credit(1)
-        cashier.transfer(150)
-        play(cashier, 100, 410)
-    assert cashier.receipt() == Receipt(
-        1, 700, 1320, 13, 50, 300, over_pool=4, over_cap=3, change=20, keeps_change=False
-    )
+    win_in_free_play(cashier, 820)
+    assert cashier.receipt() == Receipt(1, 700, 1120, 9, 50, 300, 4, 3, 20, keeps_change=False, mode=Mode.FREE)
     entries(ledger)
     payout = cashier.cash_out(Ending.IDLE, 0)
-    assert entries(ledger) == [("cash_out", 650), ("forfeit", 670), ("gift_returned", 700)]
-    assert ledger.journal.visits == [VisitRecord(1, Ending.IDLE, 9, 2, 100, 300, 2, 820, 13, 9)]
-    assert [(step.step, step.kind, step.cents, step.round) for step in ledger.journal.steps[4:]] == [
-        (5, "coin", 50, 0),
-        (6, "credit", 50, 0),
-        (7, "transfer", 150, 0),
-        (8, "round", 410, 2),
-        (9, "leave", -1320, 0),
-    ]
-    counts = [ledger.meters.total(each) for each in (Count.COINS_IN, Count.ROUNDS, Count.VISITS, Count.GIFT_COINS)]
-    assert (counts, payout.visit, payout.owed, cashier.pool) == ([2, 2, 1, 9], 1, 13, 3)
-    assert (cashier.visit, cashier.purses, cashier.limits.pool) == (VisitRecord(2), Purses(), 3)
-    assert (cashier.visit.is_empty, ledger.journal.visits[0].is_empty, len(ledger.journal.rounds)) == (True, False, 2)
+    assert entries(ledger) == [("forfeit", 670), ("gift_returned", 700), ("cash_out", 450)]
+    assert ledger.journal.visits == [VisitRecord(1, Ending.IDLE, 3, 0, 0, 300, 1, 820, 9, 9)]
+    counts = [ledger.meters.total(each) for each in (Count.ROUNDS, Count.VISITS, Count.GIFT_COINS)]
+    assert (counts, payout.visit, payout.owed, cashier.pool) == ([1, 1, 9], 1, 9, 3)
+    assert (cashier.visit, cashier.purse) == (VisitRecord(2), Purse())
     assert cashier.cash_out(Ending.LEFT, 0) is None
+
+
+def test_the_steps_of_a_visit_that_a_coin_turns_to_coin_play():
+    cashier, ledger = open_till()
+    win_in_free_play(cashier, 120)
+    cashier.take_coin(50)
+    assert (cashier.end_free_play(), cashier.purse, cashier.pool) == (2, Purse(Mode.COINS, 150), 10)
+    cashier.cash_out(Ending.LEFT, 0)
+    steps = [(step.kind, step.cents) for step in ledger.journal.steps]
+    assert steps == [("transfer", 300), ("round", 120), ("coin", 50), ("prize", -320), ("leave", -150)]
+    assert cashier.pool == 10
+
+
+def test_a_credit_that_still_waits_can_be_taken_back_and_free_play_goes_on():
+    cashier, _ = open_till()
+    win_in_free_play(cashier, 120)
+    before = cashier.purse
+    cashier.credit(4)
+    cashier.take_back_credit(4)
+    assert (cashier.purse, cashier.visit.credited, cashier.pool) == (before, 0, 12)
+
+
+def test_taking_back_a_credit_that_ended_free_play_leaves_the_prize():
+    cashier, _ = open_till()
+    win_in_free_play(cashier, 120)
+    cashier.credit(4)
+    cashier.end_free_play()
+    assert not cashier.can_take_back(5)
+    cashier.take_back_credit(4)
+    assert (cashier.coins_due, cashier.can_take_back(1)) == (2, False)
+
+
+def test_a_credit_that_is_at_stake_or_lost_cannot_be_taken_back():
+    cashier, _ = open_till()
+    cashier.credit(4)
+    play(cashier, 50, -50)
+    assert [cashier.can_take_back(coins) for coins in (3, 4)] == [True, False]
+    cashier.stake(50)
+    assert not cashier.can_take_back(1)
 
 
 def test_cash_has_no_limits_and_keeps_its_change():
     cashier, _ = open_till(cash=True)
     cashier.take_coin(50)
     play(cashier, 50, 1020)
-    assert (cashier.cash_out(Ending.LEFT, 0).owed, cashier.purses, cashier.wake_at) == (21, Purses(own=20), inf)
+    assert (cashier.cash_out(Ending.LEFT, 0).owed, cashier.purse, cashier.wake_at) == (21, Purse(balance=20), inf)
 
 
 def test_a_coin_in_mid_round_is_listed_with_the_stake_still_in_the_balance():
@@ -82,8 +114,7 @@ def test_a_coin_in_mid_round_is_listed_with_the_stake_still_in_the_balance():
 def test_the_pool_is_saved_each_minute_or_each_coin(per_hour, wakes, pools):
     cashier, _ = open_till(gift_per_hour=per_hour)
     cashier.tick(1000.0)
-    cashier.take_coin(50)
-    play(cashier, 50, 150)
+    win_in_free_play(cashier, 150)
     cashier.cash_out(Ending.LEFT, 0)
     cashier.tick(1001.5)
     assert (cashier.wake_at, cashier.pool) == (1000 + wakes, 9)

@@ -10,7 +10,6 @@ from contextlib import closing
 from operator import itemgetter
 
 import pytest
-from firmware.money.purses import Purses
 from msgspec.structs import astuple
 
 from firmware.money import books as books_module
@@ -20,7 +19,8 @@ from firmware.money.folder import Folder
 from firmware.money.ledger import Count, Movement
 from firmware.money.migrations import format1
 from firmware.money.migrations.tables import SCRIPTS
-from firmware.money.records import Method, PayoutRecord
+from firmware.money.purse import Purse
+from firmware.money.records import Method, Mode, PayoutRecord
 from tests.support.visitor import ROOT, run_moes
 
 FIXTURES = ROOT / "tests/fixtures/books-v1"
@@ -137,7 +137,7 @@ def test_the_old_visits_are_listed_the_same_before_and_after_the_migration(cabin
 
 def test_the_pool_does_not_limit_a_visit_that_began_before_it(reopen):
     moes = reopen("big-win", "money.prize_cap=1000", "money.gift_pool=20", "money.gift_per_hour=0")
-    assert (moes("choose leave").tray, moes.pool, moes.win_30().leave_pays) == (300, 0, 0)
+    assert (moes("choose leave").tray, moes.win_30().leave_pays) == (300, 20)
 
 
 def test_a_released_run_of_spins_ends_if_its_game_has_been_switched_off(reopen):
@@ -170,23 +170,22 @@ def test_a_power_cut_at_any_statement_of_the_migration_loses_nothing(tmp_path, m
 
 
 @pytest.mark.parametrize(
-    ("name", "purses", "payout", "lost"),
+    ("name", "purse", "payout", "lost"),
     [
-        ("mid-double", Purses(2000, 4000, 10000, put_in=2000, gift_staked=6000), None, 0),
-        ("mid-insurance", Purses(1000, put_in=3000, own_staked=2000, opened_with_own=True), None, 0),
-        ("mid-tenzi", Purses(0, 9000, 10000, gift_staked=1000), None, 0),
-        ("lost-stake", Purses(300, put_in=300), None, 10000),
-        ("owing", Purses(), PayoutRecord(1, 1, 100, 30, counted=4, owed_cents=2600), 0),
-        ("doubtful", Purses(), PayoutRecord(1, 1, 100, 10, counted=10, doubtful=True), 0),
-        ("handpay", Purses(), PayoutRecord(1, 1, 100, 10, Method.HAND, owed_cents=1000), 0),
+        ("mid-double", Purse(Mode.FREE, 4000, 6000, 10000, waiting=2000), None, 0),
+        ("mid-insurance", Purse(Mode.COINS, 1000, 2000), None, 0),
+        ("mid-tenzi", Purse(Mode.FREE, 9000, 1000, 10000), None, 0),
+        ("lost-stake", Purse(Mode.COINS, 300), None, 10000),
+        ("owing", Purse(), PayoutRecord(1, 1, 100, 30, counted=4, owed_cents=2600), 0),
+        ("doubtful", Purse(), PayoutRecord(1, 1, 100, 10, counted=10, doubtful=True), 0),
+        ("handpay", Purse(), PayoutRecord(1, 1, 100, 10, Method.HAND, owed_cents=1000), 0),
     ],
 )
-def test_one_balance_becomes_two_purses_and_the_payment_a_payout(tmp_path, name, purses, payout, lost):
+def test_the_balance_becomes_a_purse_and_the_payment_a_payout(tmp_path, name, purse, payout, lost):
     shutil.copytree(FIXTURES / name, tmp_path / "books")
     with read_books(Folder(tmp_path / "books")) as books:
         found, dropped = books.accounts, books.meters.total(Movement.STAKE_DROPPED)
-    assert (found.purses, found.payouts, dropped) == (purses, [payout] * bool(payout), lost)
-    assert (found.before_pool, found.visit.transferred) == (payout is None, purses.transferred)
+    assert (found.purse, found.payouts, dropped) == (purse, [payout] * bool(payout), lost)
 
 
 @pytest.mark.parametrize("ended", [0, 3, 100, 105])
