@@ -77,8 +77,8 @@ def test_a_coin_does_not_give_a_spin_away_and_stops_the_run(moes):
     moes.fund(30)("game slots spins=6; rig reels 2 2 2")
     moes.cabinet.lever.tap()
     moes.simulation.run_for(0.3)
-    moes.simulation.context.cashier.take_coin(100)
-    moes.simulation.run_for(0.3)
+    moes.cabinet.insert_coin()
+    moes.simulation.run_for(0.8)
     assert (moes.mode, moes.game, moes.leave_pays) == ("free", 2500, 1)
     assert (moes("wait 30").rounds, moes.game) == (1, 3100)
 
@@ -187,7 +187,7 @@ def test_posters_promise_only_what_is_on_offer(moes):
 
 
 def test_a_cabinet_that_takes_no_coins_advertises_play_money(cabinet):
-    shown = slides(cabinet("acceptor.kind=none"))
+    shown = slides(cabinet("acceptor.driver=none"))
     assert "Three alike wins $30 of play money." in shown
     assert not any(words in shown for words in ("ackpot", "With coins"))
 

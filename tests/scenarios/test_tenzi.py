@@ -66,7 +66,7 @@ def test_a_typed_seed_does_not_decide_a_staked_game(moes):
     moes.fund(500)("game tenzi stake=5 seed=7")
     for _ in range(2):
         play_out(moes)
-    assert len(set(moes.query("SELECT detail FROM rounds"))) == 2
+    assert len(set(moes.query("SELECT facts FROM rounds"))) == 2
 
 
 def test_a_round_keeps_its_dice_and_its_paytable_through_a_restart(cabinet):

@@ -15,7 +15,7 @@ MOVED: dict[str, str] = {}
 def upgrade_state(state: State) -> list[Entry]:
     """Changes it in place. Returns the entries to append, which are already in its meters."""
     entries = _drop_lost_stakes(state)
-    upgrade_open_visit(state)
+    entries += upgrade_open_visit(state)
     upgrade_dice_scores(state)
     for old, new in MOVED.items():
         _move(state, old, new)

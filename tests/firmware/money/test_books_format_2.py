@@ -11,6 +11,10 @@ from tests.support.visitor import ROOT
 
 FIXTURES = ROOT / "tests/fixtures/books-v2"
 RECORDED = json.loads((FIXTURES / "recorded.json").read_text(encoding="utf-8"))
+# Play money leaves a balance that holds coins, and a new spin for coins is paid by coin play's table.
+RECORDED["two-purses"]["shown"] |= {"game": 1000, "bankk": 0}
+RECORDED["house-rules"]["ended"] |= {"tray": 20, "pool": 200, "last": {"game": "slots", "net": 1500}}
+RECORDED["jackpot"]["settings"].append("money.top_prize=none")
 
 
 @pytest.mark.parametrize("name", RECORDED)

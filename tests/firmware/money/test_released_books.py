@@ -25,6 +25,8 @@ from tests.support.visitor import ROOT, run_moes
 
 FIXTURES = ROOT / "tests/fixtures/books-v1"
 RECORDED = json.loads((FIXTURES / "recorded.json").read_text(encoding="utf-8"))
+# Coins no longer share a balance with play money: they wait for its round, or take its prize and end it.
+UNMIXED = {"mid-double": {"game": 4000, "leave_pays": 20}, "mixed": {"game": 3500, "bankk": 0}}
 
 
 @pytest.fixture
@@ -41,7 +43,7 @@ def reopen(cabinet, tmp_path):
 
 def test_a_split_hand_goes_on_with_the_same_shoe(reopen):
     moes = reopen("mid-hand")
-    assert (moes.bankk, moes.game, moes.rounds, moes.simulation.view.balances.leave_coins) == (30000, 23070, 4, 30)
+    assert (moes.bankk, moes.game, moes.rounds, moes.simulation.view.balances.leave_coins) == (30000, 22770, 4, 30)
     assert "Dealer: 6♥ K♣ A♦" in moes("choose double; choose stand").text
     assert moes.last == {"game": "blackjack", "net": -1000}
 
@@ -80,8 +82,7 @@ def facts(moes, names):
 def test_books_in_any_state_show_and_pay_what_the_release_did(reopen, name):
     recorded = RECORDED[name]
     moes = reopen(name, *recorded["settings"])
-    # The stake on the table is the Bankk's now, so the twenty coins are safe.
-    shown = recorded["shown"] | ({"leave_pays": 20} if name == "mid-double" else {})
+    shown = recorded["shown"] | UNMIXED.get(name, {})
     assert facts(moes, shown) == shown
     assert facts(moes(recorded["then"]), recorded["ended"]) == recorded["ended"]
 
@@ -111,7 +112,7 @@ def test_a_released_backup_is_restored_whole(cabinet, tmp_path, name, steps, tra
     before = backup.read_bytes()
     assert run_moes("restore", backup, "--data", tmp_path / "books").returncode == 0
     moes = cabinet()
-    assert (moes.tilt, moes.game) == ("books-restored", RECORDED[name]["shown"]["game"])
+    assert (moes.tilt, moes.game) == ("books-restored", (RECORDED[name]["shown"] | UNMIXED.get(name, {}))["game"])
     assert (moes(steps)("choose leave").tray, backup.read_bytes()) == (tray, before)
 
 
