@@ -12,10 +12,13 @@ from firmware.config.schema import Config
 from firmware.controller.settings import check_returns
 from firmware.errors import MoesError
 from firmware.lab.client import LabClient
-from firmware.runtime.real import RealCabinet, RealTime, full_screen
+from firmware.runtime.front import full_screen
+from firmware.runtime.real import RealCabinet
+from firmware.runtime.real_time import RealTime
 from firmware.runtime.setup.session import Setup, is_new
 from firmware.runtime.setup.store import CabinetSettings
 from firmware.runtime.systemd import Systemd
+from firmware.words.words import Words
 from hal.drivers.host import another_console_in_front
 from hal.drivers.pi import open_unknown_wires, open_wires
 from hal.interfaces import HardwareError
@@ -25,39 +28,54 @@ QUICK_SECONDS = 2  # a check that ends this soon is over before any device is op
 
 
 def launch(source: CabinetSettings) -> None:
+    """Runs the set-up if it is due, and then the cabinet."""
     for package in ("firmware", "hal"):
         logging.getLogger(package).setLevel(logging.INFO)
     systemd, cabinet, settings = Systemd(), None, None
     try:
         settings = source.read()
         _take_console(systemd, settings)
-        if (asked_for := source.store.take_request()) or is_new(source):
-            with open_unknown_wires(settings) as wires:
-                setup = Setup(source, wires, RealTime(), full_screen)
-                setup.run(asked_for=asked_for)
-            if setup.stopped:
-                return
-            settings = source.read()
+        if not _set_up_if_due(source, settings):
+            return
+        settings = source.read()
         with _checking_odds(settings, systemd) as odds_check:
             cabinet = RealCabinet(settings, source.data, open_wires(settings))
             cabinet.run(odds_check)
         if cabinet.wants_setup:
             source.store.request()
-        # A new process finds every pin and port free. systemd starts one by itself.
-        if (cabinet.wants_setup or cabinet.wants_restart) and not systemd.present:
-            os.execv(sys.executable, sys.orig_argv)
     except (MoesError, HardwareError) as error:
         # A service has no terminal. But once coins may be moving, nothing must delay the stop hook.
-        if systemd.present and not (cabinet and cabinet.has_played) and not another_console_in_front():
-            from firmware.runtime.monitor import post_notice
-
-            with suppress(MoesError):
-                post_notice("The cabinet cannot start", str(error), settings.screen if settings else None)
+        has_played = cabinet is not None and cabinet.has_played
+        if systemd.present and not has_played and not another_console_in_front():
+            _say_on_screen(error, settings)
         raise
+    # A new process finds every pin and port free. systemd starts one by itself.
+    if (cabinet.wants_setup or cabinet.wants_restart) and not systemd.present:
+        os.execv(sys.executable, sys.orig_argv)
+
+
+def _set_up_if_due(source: CabinetSettings, settings: Config) -> bool:
+    """Runs the set-up on a new cabinet, or on request. Returns False if the program was told to stop meanwhile."""
+    asked_for = source.store.take_request()
+    if not (asked_for or is_new(source)):
+        return True
+    with open_unknown_wires(settings) as wires:
+        setup = Setup(source, wires, RealTime(), full_screen)
+        setup.run(asked_for=asked_for)
+    return not setup.stopped
+
+
+def _say_on_screen(error: Exception, settings: Config | None) -> None:
+    """Shows why the cabinet cannot start. The cause is for its builder, and is in English like the log."""
+    from firmware.runtime.monitor import post_notice
+
+    title = Words(settings.bar.language if settings else "en").say("The cabinet cannot start")
+    with suppress(MoesError):
+        post_notice(title, str(error), settings.screen if settings else None)
 
 
 def _take_console(systemd: Systemd, settings: Config) -> None:
-    """SDL would draw over whichever console is in front, while the keys went on going to it."""
+    """Quiets our console, and waits until it is in front: SDL would draw over any other, which kept the keys."""
     if systemd.present and sys.platform == "linux" and os.isatty(0):
         import termios
 
@@ -72,7 +90,7 @@ def _take_console(systemd: Systemd, settings: Config) -> None:
 
 @contextmanager
 def _checking_odds(settings: Config, systemd: Systemd) -> Iterator[Future[None] | None]:
-    """Cash games' returns can take minutes to work out, so that is done beside the screen."""
+    """Checks the cash games' returns on a thread, since that can take minutes and the screen should say so."""
     if not settings.money.cash:
         yield None
         return

@@ -1,15 +1,13 @@
 """Wires the firmware to real wires and real time, and runs it until it is told to stop."""
 
 import logging
-import signal
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import Any, Protocol
+from typing import Any
 
 from firmware.config.schema import Config
 from firmware.controller.chance import Chance
@@ -20,85 +18,36 @@ from firmware.controller.presenter import starting_view
 from firmware.controller.service.rescue import Rescue
 from firmware.controller.service.setup import SETUP_CHOSEN
 from firmware.controller.start import start_controller
-from firmware.controller.view import BUTTONS, Page, View
+from firmware.controller.view import View
 from firmware.controller.visit.previews import previews
 from firmware.errors import MoesError
 from firmware.lab.client import LabClient
 from firmware.money.backups import BackupStore, automatic_backups
 from firmware.money.books import Books
 from firmware.money.folder import BooksError, Folder, disk_trouble
+from firmware.runtime.front import RESTING_NAP, Front, OpenMonitor, full_screen
 from firmware.runtime.host import Computer
+from firmware.runtime.real_time import RealTime, Time, stopped_by_signals
 from firmware.runtime.stop_hook import remember_wiring
 from firmware.runtime.systemd import Systemd
-from firmware.ui.lamps import lit_lamps
-from firmware.ui.leds import LedDisplay
-from hal.drivers.clock import Clock, DeviceThread
+from firmware.words.words import Words, phrase
 from hal.drivers.driver import Wires
 from hal.drivers.registry import connect
 from hal.events import Event, HopperReady
-from hal.interfaces import BLANK_FRAME
 
-# The longest sleep while something moves, and at rest. The LEDs, the sound and the lab's answers have no alarm.
-MOVING_NAP, RESTING_NAP = 1 / 60, 0.1
 # On the way out: time for the devices to hear the stop, and the longest wait for the hopper's last count.
 STOP_SECONDS, LAST_COUNT_SECONDS = 0.5, 8.0
+_SOLVING = phrase("Working out the games' odds: {seconds} s so far.")
+_RESTORING = phrase("Restoring the books: {seconds} s so far.")
 
 log = logging.getLogger(__name__)
 
 
-class Monitor(Protocol):
-    """The screen and the loudspeaker."""
-
-    closed: bool
-
-    def show(self, view: View, now: float) -> float:
-        """Returns when to call again."""
-
-    def prepare(self, pages: Iterable[Page]) -> None: ...
-
-    def close(self) -> None: ...
-
-
-class Time(Clock, Protocol):
-    """The drivers' clock, and the main loop's sleep."""
-
-    @property
-    def alive(self) -> bool: ...
-
-    def sleep(self, seconds: float) -> None:
-        """Ends early if `wake` has been called since the last sleep."""
-
-    def wake(self) -> None: ...
-
-    def close(self) -> None: ...
-
-
-class RealTime(DeviceThread):
-    """The real clock, with the drivers on a thread of their own."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        # Unlike an Event, this may be rung from a signal handler.
-        self._bell: SimpleQueue[None] = SimpleQueue()
-
-    def sleep(self, seconds: float) -> None:
-        with suppress(Empty):
-            self._bell.get(timeout=max(0.0, seconds))
-            while True:
-                self._bell.get_nowait()
-
-    def wake(self) -> None:
-        self._bell.put(None)
-
-
-def full_screen(config: Config) -> Monitor:
-    from firmware.runtime.monitor import FullScreen, SoundOnly
-
-    return FullScreen(config.screen, config.sound) if config.screen.enabled else SoundOnly(config.sound)
-
-
 class RealCabinet:
-    """`run` belongs to the main thread. `on_view` sees each new view, once what it shows is committed."""
+    """The cabinet on real wires, from its start to its stop.
+
+    `run` belongs to the main thread. `on_view` sees each new view, once what it shows is committed.
+    """
 
     def __init__(
         self,
@@ -106,7 +55,7 @@ class RealCabinet:
         data: Path,
         wires: Wires,
         *,
-        open_monitor: Callable[[Config], Monitor] | None = full_screen,
+        open_monitor: OpenMonitor | None = full_screen,
         on_view: Callable[[View], None] = lambda _: None,
         clock: Time | None = None,
         advisor: Advisor | None = None,
@@ -116,35 +65,41 @@ class RealCabinet:
         self._clock, self._advisor = clock or RealTime(), advisor or LabClient()
         self._systemd = Systemd()
         self._inbox = Inbox(self._clock.now, self._clock.wake)
-        self._monitor: Monitor | None = None
-        self._leds = LedDisplay(config.screen.enabled)
+        self._words = Words(config.bar.language, config.bar.currency)
         self._shown: View | None = None
-        self._stopping = self._awaiting = self.has_played = self.wants_setup = self.wants_restart = False
+        self._stopping = self._awaiting = False
+        self.has_played = False
+        """Whether coins may have moved."""
+        self.wants_setup = self.wants_restart = False
         self._host = Computer(config, data, self._start_again)
 
     def stop(self) -> None:
-        """May be called from any thread, or a signal handler."""
+        """Ends `run`. It may be called from any thread, or a signal handler."""
         self._stopping = True
         self._clock.wake()
 
     def run(self, odds_check: Future[None] | None = None) -> None:
-        """The books come last, so that a cabinet that cannot work makes none. No coin moves before they are open."""
+        """Opens the devices, the screen and the books, and plays until it is stopped.
+
+        The books come last, so that a cabinet that cannot work makes none. No coin moves before they are open.
+        """
         with ExitStack() as opened:
             opened.enter_context(stopped_by_signals(self.stop))
             opened.callback(self._advisor.close)
             opened.callback(self._clock.close)
             self._devices = connect(self._config, self._wires, self._clock, self._hear)
+            self._front = Front(self._devices, self._config.screen.enabled)
             opened.callback(self._go_dark)
             if self._open_monitor:
-                self._monitor = opened.enter_context(closing(self._open_monitor(self._config)))
-            if odds_check and not self._await(odds_check, "Working out the games' odds"):
+                self._front.monitor = opened.enter_context(closing(self._open_monitor(self._config)))
+            if odds_check and not self._await(odds_check, _SOLVING):
                 return
             trouble = ""
             if self._host.restorer.is_due:
-                if not self._await(restored := self._host.run(self._host.restorer.finish), "Restoring the books"):
+                if not self._await(restored := self._host.run(self._host.restorer.finish), _RESTORING):
                     return
                 trouble = restored.result()
-            self._draw(starting_view("Checking the books."))
+            self._show_progress(self._words.say("Checking the books."))
             try:
                 with closing(Books(self._data, "real", time.time)) as books:
                     self._play(books, trouble)
@@ -157,14 +112,14 @@ class RealCabinet:
         self.wants_restart = True
         self.stop()
 
-    def _await(self, work: Future[Any], doing: str) -> bool:
+    def _await(self, work: Future[Any], progress: str) -> bool:
         """Shows that the work goes on, and raises its error. False if the cabinet is stopped first."""
         began, self._awaiting = self._clock.now(), True
         while not work.done():
             if not self._goes_on():
                 return False
-            view = starting_view(f"{doing}: {self._clock.now() - began:.0f} s so far.")
-            self._clock.sleep(self._draw(view) - self._clock.now())
+            due = self._show_progress(self._words.say(progress, seconds=round(self._clock.now() - began)))
+            self._clock.sleep(due - self._clock.now())
         self._awaiting = False
         work.result()
         return True
@@ -185,8 +140,7 @@ class RealCabinet:
             try:
                 loop.step()
                 self._show(loop.view)
-                if self._monitor:
-                    self._monitor.prepare(previews(loop.context))
+                self._front.prepare(previews(loop.context))
                 self._systemd.ready("Running")
                 beside.enter_context(automatic_backups(store, self._inbox.report_damaged_books))
                 while self._goes_on():
@@ -201,7 +155,7 @@ class RealCabinet:
             self._count_last_coins(loop)
 
     def _count_last_coins(self, loop: Loop) -> None:
-        """Coins already falling, in or out, still reach the books. Nothing new may start."""
+        """Books the coins that are already falling, in or out. Nothing new may start."""
         loop.devices = replace(loop.devices, acceptor=None, hopper=None)
         began, saved = self._clock.now(), loop.context.saved
         while self._clock.now() - began < (LAST_COUNT_SECONDS if saved.ticket or saved.pulses else STOP_SECONDS):
@@ -210,7 +164,7 @@ class RealCabinet:
                 loop.step()
 
     def _stay_locked(self, trouble: str) -> None:
-        """Leaves the books free for `moes restore`. Once they change we end, and systemd starts us again."""
+        """Offers the rescue, with the books left free for `moes restore`. Once they change, systemd starts us anew."""
         log.error("%s", trouble)
         folder, waiting = Folder(self._data), self._inbox.waiting
         found = _fingerprint(folder)
@@ -224,11 +178,15 @@ class RealCabinet:
         self._systemd.stopping()
 
     def _hear(self, event: Event) -> None:
-        if not ((self._stopping or self._awaiting) and isinstance(event, (*PEOPLE, HopperReady))):
-            self._inbox.put(event)
+        """Queues a device's event. While the cabinet cannot play, one that would begin something is dropped."""
+        begins_something = isinstance(event, (*PEOPLE, HopperReady))
+        if begins_something and (self._stopping or self._awaiting):
+            return
+        self._inbox.put(event)
 
     def _goes_on(self) -> bool:
-        if self._stopping or self.wants_setup or (self._monitor and self._monitor.closed):
+        """Whether to keep running. While it does, it feeds the watchdog; a dead thread is an error."""
+        if self._stopping or self.wants_setup or self._front.closed:
             return False
         for thread, alive in (("devices'", self._clock.alive), ("GPIO input", self._wires.edges_alive())):
             if not alive:
@@ -237,40 +195,21 @@ class RealCabinet:
         return True
 
     def _show(self, view: View) -> float:
-        due = self._draw(view)
+        """Shows a view of the books, and returns when to call again."""
+        due = self._front.show(view, self._clock.now())
         if view != self._shown:
             self._shown = view
             self._on_view(view)
         return due
 
-    def _draw(self, view: View) -> float:
-        """Returns when to call again."""
-        now = self._clock.now()
-        self._devices.lamps.light(lit_lamps(view, now))
-        if self._devices.reels:
-            self._devices.reels.show(self._leds.frame(view, now))
-        due = now + (MOVING_NAP if view.motion or self._leds.moving else RESTING_NAP)
-        if self._monitor:
-            due = min(due, self._monitor.show(view, now))
-        return due
+    def _show_progress(self, progress: str) -> float:
+        return self._front.show(starting_view(progress), self._clock.now())
 
     def _go_dark(self) -> None:
-        self._devices.lamps.light((False,) * BUTTONS)
-        if self._devices.reels:
-            self._devices.reels.show(BLANK_FRAME)
+        self._front.go_dark()
         sent_by = self._clock.now() + STOP_SECONDS
         while self._clock.now() < sent_by:
             self._clock.sleep(RESTING_NAP)
-
-
-@contextmanager
-def stopped_by_signals(stop: Callable[[], None]) -> Iterator[None]:
-    before = {each: signal.signal(each, lambda *_: stop()) for each in (signal.SIGTERM, signal.SIGINT)}
-    try:
-        yield
-    finally:
-        for each, handler in before.items():
-            signal.signal(each, handler)
 
 
 def _fingerprint(folder: Folder) -> object:

@@ -18,7 +18,7 @@ from firmware.controller.flows.blackjack.settings import dealt_variants
 from firmware.controller.settings import load_config
 from firmware.lab.client import LabClient
 from firmware.owner.bench.processes import mebibytes
-from firmware.runtime.real import full_screen
+from firmware.runtime.front import full_screen
 from tests.firmware.ui.tour import tour
 
 LIMIT_MIB = 400

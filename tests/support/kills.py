@@ -18,7 +18,8 @@ from pathlib import Path
 
 from firmware.controller.settings import load_config
 from firmware.money.database import connect
-from firmware.runtime.real import RealCabinet, RealTime
+from firmware.runtime.real import RealCabinet
+from firmware.runtime.real_time import RealTime
 from hal.drivers.cctalk.port import open_port
 from hal.drivers.pi import Wires
 from sim.cabinet import VirtualCabinet

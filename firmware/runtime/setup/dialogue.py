@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from firmware.controller.scenes import Scene
 from firmware.controller.view import Balances, Key, Mood, Page, Table, View
-from firmware.runtime.real import Time
+from firmware.runtime.real_time import Time
 from firmware.runtime.setup.listener import Listener, Press
 
 PATIENCE_SECONDS = 300.0

@@ -7,7 +7,7 @@ from dataclasses import replace
 from firmware.config.schema import Config
 from firmware.controller.view import View
 from firmware.errors import MoesError
-from firmware.runtime.real import Monitor
+from firmware.runtime.front import Monitor
 from firmware.ui.leds import LedDisplay
 from hal.drivers import registry
 from hal.drivers.cctalk.bus import Bus

@@ -13,7 +13,8 @@ from firmware.controller.view import Page, View
 from firmware.errors import MoesError
 from firmware.money.audit import read_books
 from firmware.money.folder import Folder
-from firmware.runtime.real import Monitor, Time, stopped_by_signals
+from firmware.runtime.front import Monitor
+from firmware.runtime.real_time import Time, stopped_by_signals
 from firmware.runtime.setup.dialogue import AbandonedError, Dialogue
 from firmware.runtime.setup.listener import Listener
 from firmware.runtime.setup.outputs import Outputs

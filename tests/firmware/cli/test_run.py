@@ -23,7 +23,8 @@ from firmware.money.folder import BooksError, Folder
 from firmware.money.restore import restore
 from firmware.runtime import monitor as run_monitor
 from firmware.runtime import stop_hook
-from firmware.runtime.real import RealTime, full_screen
+from firmware.runtime.front import full_screen
+from firmware.runtime.real_time import RealTime
 from firmware.runtime.systemd import Systemd
 from hal.drivers.cctalk.probe import Probe
 from hal.drivers.cctalk_hopper import CctalkHopperDriver
