@@ -98,7 +98,7 @@ class RealCabinet:
             if self._host.restorer.is_due:
                 if not self._await(restored := self._host.run(self._host.restorer.finish), _RESTORING):
                     return
-                trouble = restored.result()
+                trouble = str(restored.result() or "")
             self._show_progress(self._words.say("Checking the books."))
             try:
                 with closing(Books(self._data, "real", time.time)) as books:

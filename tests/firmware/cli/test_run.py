@@ -116,7 +116,7 @@ def test_a_coin_that_falls_during_the_stop_is_credited(bench):
         bench.cabinet.insert_coin(forced=True)
 
     bench.run(visit())
-    assert stored(bench).accounts.purses.put_in == 100
+    assert stored(bench).accounts.purse.balance == 100
 
 
 def test_at_rest_it_sleeps_and_the_leds_still_change(bench):
@@ -155,7 +155,7 @@ def test_it_draws_with_or_without_sound_until_the_window_is_closed(bench, dummy_
         yield 1000
 
     bench.run(visit(), open_monitor=full_screen)
-    assert stored(bench).accounts.purses.put_in == 100
+    assert stored(bench).accounts.purse.balance == 100
     assert_harmless(bench.cabinet)
 
 
