@@ -5,6 +5,8 @@ from datetime import datetime
 from typing import NamedTuple, Protocol
 
 from firmware.config.schema import Config
+from firmware.money.backups import Whose
+from firmware.money.folder import BackupStatus
 
 
 class Program(NamedTuple):
@@ -21,7 +23,8 @@ class BackupFacts(NamedTuple):
     on_stick: bool
     made: datetime | None
     state: bytes
-    passed_over: int  # newer ones that cannot be used
+    whose: Whose
+    passed_over: int = 0  # newer ones that cannot be used
 
 
 class StickSettings(NamedTuple):
@@ -46,6 +49,8 @@ class Host(Protocol):
     def set_clock(self, time: datetime) -> Future[None]: ...
 
     def power(self, restart: bool) -> Future[None]: ...
+
+    def backup_status(self) -> BackupStatus: ...
 
     def has_stick(self) -> bool: ...
 

@@ -26,6 +26,7 @@ class Visit(Struct):
     minutes: int = 0
     reminded_at: int = 0  # minutes
     net_before: int = 0  # of whoever left this credit on the meter
+    restored_at_step: int | None = None  # it came over in a restore, and does not time out until it is played again
 
 
 class Farewell(Struct):
@@ -93,8 +94,8 @@ class Saved(Struct):
 
     @property
     def owed_now(self) -> int:
-        """The coins that play waits for. Claims are not among them."""
-        return sum(each.owed for each in self.accounts.payouts if each.method is not Method.CLAIM)
+        """The coins that play waits for. Claims and held debts are not among them."""
+        return sum(each.owed for each in self.accounts.payouts if each.method in (Method.HOPPER, Method.HAND))
 
     @property
     def visitors_ticket(self) -> Ticket | None:

@@ -6,14 +6,13 @@ import msgspec
 
 from firmware.config.schema import Config
 from firmware.controller.chance import Chance
-from firmware.controller.coins.tilts import MEANINGS, Tilt
 from firmware.controller.context import Context
 from firmware.controller.controller import Controller
 from firmware.controller.flows import GAMES
 from firmware.controller.game import Advisor
 from firmware.controller.host import Host
 from firmware.controller.machine import DesignError
-from firmware.controller.restored import distrust
+from firmware.controller.restored import after_swap
 from firmware.controller.saved import Saved, Visit
 from firmware.controller.service.system import note_program
 from firmware.controller.settings import GameTypes
@@ -44,7 +43,7 @@ def start_controller(
     except msgspec.DecodeError as error:
         raise books.folder.damaged(f"hold a state that cannot be read ({error})") from None
     if books.were_swapped:
-        distrust(saved, context.ledger, Tilt.SWAPPED, MEANINGS[Tilt.SWAPPED].trouble)
+        after_swap(saved, context.ledger, config.money)
     if config.money.cash != saved.cash:
         _change_mode(context)
     if saved.volume is not None:

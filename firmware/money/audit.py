@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,14 +17,7 @@ from firmware.money.folder import Folder, disk_trouble
 from firmware.money.history import History
 from firmware.money.ledger import Account, Count, Meters, Movement
 from firmware.money.schema import Head
-
-
-class _Money(msgspec.Struct):
-    """The money's part of the saved state."""
-
-    meters: Meters = msgspec.field(default_factory=Meters)
-    accounts: Accounts = msgspec.field(default_factory=Accounts)
-    cash: bool = False
+from firmware.money.state import money_of
 
 
 class Snapshot(NamedTuple):
@@ -72,7 +65,7 @@ def read_file(path: Path, folder: Folder) -> Iterator[Snapshot]:
                 check_pages(database, folder, "integrity")
                 old, database = database, opened.enter_context(closing(schema.create(None)))
                 migrations.copy_forward(old, database)
-            money = msgspec.json.decode(head.state, type=_Money)
+            money = money_of(head.state)
             yield Snapshot(folder, database, head, money.meters, money.accounts, money.cash)
     except msgspec.DecodeError as error:
         raise folder.damaged(f"hold a state that cannot be read ({error})") from None
@@ -82,6 +75,17 @@ def read_file(path: Path, folder: Folder) -> Iterator[Snapshot]:
         raise _unreadable(path, str(error)) from None
     except OSError as error:
         raise _unreadable(path, error.strerror) from None
+
+
+def head_of(path: Path, folder: Folder) -> Head | None:
+    """The heading and the state alone, which damage to the rows does not spoil. None if even they cannot be read."""
+    with suppress(MoesError, OSError, msgspec.DecodeError, *DATABASE_ERRORS):
+        if path.is_file() and path.stat().st_size:
+            with closing(_begin_reading(path)) as database:
+                head = read_head(database, folder)
+            money_of(head.state)
+            return head
+    return None
 
 
 def _begin_reading(path: Path) -> sqlite3.Connection:

@@ -1,29 +1,32 @@
-"""Checked copies of the books. They are named and ordered by commit number, since the clock may be wrong."""
+"""Where backups are kept, and when they are made. They are named and ordered by commit, since a clock may be wrong."""
 
-import errno
 import logging
 import os
 import re
 import shutil
-import sqlite3
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
 from firmware.config.schema import BooksSettings
 from firmware.errors import MoesError
-from firmware.files import sync_path
-from firmware.money.audit import Snapshot, audit, read_books, read_file
-from firmware.money.database import connect
-from firmware.money.folder import BooksError, Folder
+from firmware.money.audit import Snapshot, audit, head_of, read_books
+from firmware.money.copies import size_of, write_copy
+from firmware.money.folder import BooksError, Folder, match_folder_owner
+from firmware.money.identity import cabinet_of
+from firmware.money.ledger import Movement
+from firmware.money.schema import Head
+from firmware.money.state import money_of
 
-# Synced piece by piece, so that a commit's own sync never queues behind a whole copy.
-PAGES_AT_ONCE = 256
+# Beyond the latest `books.backups`, the last backup of each of so many days and weeks is kept.
+DAYS_KEPT, WEEKS_KEPT = 7, 8
 # A backup under way at shutdown gets this long to finish, and is then abandoned at its next check.
 FINISH_SECONDS, STEPS_BETWEEN_CHECKS = 2.0, 1_000_000
+_DAY = 86_400
 _NAME = re.compile(r"(real|simulated)-(\d{12})\.sqlite", re.ASCII)
 
 log = logging.getLogger(__name__)
@@ -35,6 +38,14 @@ class Backup(NamedTuple):
     commits: int
     kind: str
     path: Path
+
+
+class Whose(Enum):
+    """Whether a backup is of this cabinet's books."""
+
+    OURS = auto()
+    UNKNOWN = auto()
+    OTHER = auto()  # another cabinet's, or this one's from before it had a new card
 
 
 class BackupStore:
@@ -54,8 +65,24 @@ class BackupStore:
         found = (each for place in set(places) or {self.chosen, self.folder.backups} for each in _listed(place))
         return sorted(found, reverse=True)
 
+    def whose(self, head: Head | None) -> Whose:
+        present = head_of(self.folder.books, self.folder)
+        ours = self.folder.witnessed_identity or (present.identity if present else "")
+        if not (ours and head and head.identity):
+            return Whose.UNKNOWN
+        return Whose.OURS if cabinet_of(head.identity) == cabinet_of(ours) else Whose.OTHER
+
+    def ours_first(self, paths: Iterable[Path]) -> list[Path]:
+        """Sorts backups for a restore. Those in which no money has moved come last: they are a new card's."""
+
+        def rank(path: Path) -> tuple[bool, bool]:
+            head = head_of(path, self.folder)
+            return bool(head and is_unused(head)), self.whose(head) is Whose.OTHER
+
+        return sorted(paths, key=rank)
+
     def add(self, books: Snapshot) -> Path:
-        """Copies books that have passed their audit, and only then drops the oldest copies."""
+        """Copies books that have passed their audit, and only then drops the copies that it makes needless."""
         if self.is_missing:
             log.warning("The backup folder %s is missing, so this backup goes beside the books.", self.chosen)
         elif self.chosen != self.folder.backups:
@@ -64,68 +91,63 @@ class BackupStore:
             except MoesError as error:
                 log.warning("%s This backup goes beside the books instead.", error)
         with suppress(OSError):
-            self.folder.backups.mkdir()
+            self.folder.backups.mkdir(exist_ok=True)
             match_folder_owner(self.folder.backups)
+            wanted = size_of(books) + self.settings.min_free_mb * 1_000_000
+            if (short := wanted - shutil.disk_usage(self.folder.path).free) > 0:
+                self.folder.make_room(short)
         return self._add_to(self.folder.backups, books)
 
     def _add_to(self, place: Path, books: Snapshot) -> Path:
-        kind, commits = books.head.kind, books.head.commits
         path = place / backup_name(books)
-        for draft in place.glob(f"{kind}-*.draft"):
+        for draft in place.glob(f"{books.head.kind}-*.draft"):
             with suppress(OSError):
                 draft.unlink()
         write_copy(books, path, self.settings.min_free_mb)
         match_folder_owner(path)
-        # Higher numbers belong to earlier books, which new ones must not rotate away.
-        ours = [each for each in _listed(place) if each.kind == kind and each.commits <= commits]
-        for old in sorted(ours, reverse=True)[self.settings.backups :]:
-            with suppress(OSError):
-                old.path.unlink()
+        self.folder.note_backup(path, books.head.commits)
+        with suppress(OSError):
+            for needless in self._needless(place, books.head):
+                needless.unlink()
         return path
+
+    def _needless(self, place: Path, newest: Head) -> set[Path]:
+        """Other books' backups may share the folder, and are never among them."""
+        listed = (each for each in self.backups([place]) if each.kind == newest.kind and each.commits <= newest.commits)
+        heads = {each.path: head_of(each.path, self.folder) for each in listed}
+        ours = [path for path, head in heads.items() if self.whose(head) is not Whose.OTHER]
+        history = ours.copy()
+        # A backup with no play since the one before takes its place, so restarts do not push the history out.
+        if len(ours) > 1 and (previous := heads[ours[1]]) and _moved(previous) == _moved(newest):
+            del history[1]
+        kept = {*history[: self.settings.backups], *_last_of_each(history, _DAY)[:DAYS_KEPT]}
+        return set(ours) - kept - set(_last_of_each(history, 7 * _DAY)[:WEEKS_KEPT])
+
+
+def _last_of_each(backups: Sequence[Path], seconds: int) -> list[Path]:
+    """The last backup of each period in which one was made. Both lists begin with the newest."""
+    last: dict[float, Path] = {}
+    for path in backups:
+        last.setdefault(path.stat().st_mtime // seconds, path)
+    return list(last.values())
+
+
+def _moved(head: Head) -> list[int]:
+    return list(map(money_of(head.state).meters.total, Movement))
+
+
+def is_unused(head: Head) -> bool:
+    return not any(_moved(head))
 
 
 def backup_name(books: Snapshot) -> str:
     return f"{books.head.kind}-{books.head.commits:012}.sqlite"
 
 
-def write_copy(books: Snapshot, path: Path, spare_mb: int = 0) -> None:
-    """One self-contained file, which gets its name only once it is whole, checked and on the disk."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.draft")
-    try:
-        size = books.database.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
-        if shutil.disk_usage(path.parent).free < size.fetchone()[0] + spare_mb * 1_000_000:
-            raise OSError(errno.ENOSPC, "the disk is too full")
-        with closing(connect(draft, "rwc")) as copy:
-            copy.execute("PRAGMA journal_mode = OFF")
-            books.database.backup(copy, pages=PAGES_AT_ONCE, progress=lambda *_: sync_path(draft))
-            copy.execute("PRAGMA journal_mode = DELETE")
-        sync_path(draft)
-        with read_file(draft, books.folder) as written:
-            audit(written)
-        draft.replace(path)
-        sync_path(path.parent)
-    except (OSError, sqlite3.Error, BooksError) as error:
-        why = "the copy reads back wrong" if isinstance(error, BooksError) else getattr(error, "strerror", "") or error
-        raise MoesError(
-            f"Cannot write {path}: {why}. Check that the folder exists, has room, and may be written to."
-        ) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def match_folder_owner(path: Path) -> None:
-    """What sudo makes in the service's folders must belong to the service."""
-    if sys.platform != "win32" and os.geteuid() == 0:
-        with suppress(OSError):
-            home = path.parent.stat()
-            os.chown(path, home.st_uid, home.st_gid, follow_symlinks=False)
-
-
 def back_up(
     store: BackupStore, on_damage: Callable[[], None], abandon: Callable[[], bool] = lambda: False
 ) -> Path | None:
-    """One automatic backup. Only damage to the books themselves is more than a line in the log."""
+    """Makes one automatic backup. Damage to the books stops play; any other failure leads to a warning."""
     try:
         with read_books(store.folder) as books:
             books.database.set_progress_handler(abandon, STEPS_BETWEEN_CHECKS)
@@ -137,6 +159,7 @@ def back_up(
     except MoesError as error:
         if not abandon():
             log.warning("No backup was made. %s", error)
+            store.folder.note_failed_backup()
     else:
         log.info("The books passed their audit, and are backed up in %s.", path)
         return path

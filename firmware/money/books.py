@@ -13,10 +13,12 @@ from firmware.errors import MoesError
 from firmware.files import drafting
 from firmware.money import migrations, nights, schema
 from firmware.money.database import DATABASE_ERRORS, check_pages, connect, damage, is_damage, read_head
-from firmware.money.folder import BooksError, Folder, disk_trouble
+from firmware.money.folder import BooksError, BooksFault, Folder, disk_trouble
 from firmware.money.history import History
+from firmware.money.identity import new_identity
 from firmware.money.ledger import Journal
 from firmware.money.schema import Head, Kind
+from firmware.money.secrets import Secrets, read_secrets, secrets_of, with_secrets, write_secrets
 from firmware.money.state import coin_value_of
 
 # Larger books are checked beside the running cabinet instead, so that starting never gets slower.
@@ -37,6 +39,7 @@ class Books:
     were_swapped: bool
     """They are not the books that were last written in this folder."""
     _opened_as: tuple[int, int]
+    _secrets: Secrets | None
 
     def __init__(self, path: Path, kind: Kind, wall_time: Callable[[], float]) -> None:
         self.folder, self.kind = Folder(path), kind
@@ -72,6 +75,9 @@ class Books:
         self.commits, self.state = head.commits, state
         with suppress(OSError):
             self.folder.witness(self.commits, self.identity)
+            if (secrets := secrets_of(state)) != self._secrets:
+                write_secrets(self.folder, secrets)
+                self._secrets = secrets
 
     def free_bytes(self) -> int:
         try:
@@ -109,10 +115,15 @@ class Books:
             database.execute("PRAGMA synchronous = FULL")
             database.execute("PRAGMA cache_size = -256")  # KiB: play only ever touches the newest pages
             self.commits, self.state = head.commits, head.state
-            self.identity = head.identity or _new_identity()
+            self.identity = head.identity or new_identity()
             self.history = History(database, folder)
             self.were_swapped = folder.witnessed_identity not in ("", self.identity)
             self._opened_as = self._inode()
+            self._secrets = read_secrets(folder)
+            if self._secrets and (
+                self.were_swapped or secrets_of(self.state) == Secrets()
+            ):  # as in a backup put here by hand
+                self.state = with_secrets(self.state, self._secrets)
         except (*DATABASE_ERRORS, OSError) as error:
             raise _why_not_opened(error, folder) from None
 
@@ -125,7 +136,8 @@ def _why_not_opened(error: Exception, folder: Folder) -> BooksError:
     may_write = all(os.access(path, os.W_OK) for path in (folder.path, *folder.path.glob("books.*")))
     if may_write and getattr(error, "sqlite_errorname", "") == "SQLITE_READONLY":
         return folder.damaged("are damaged (their header forbids writing)")
-    return BooksError(folder.path, f"cannot be opened ({error})", "Check that this user owns the folder and its files.")
+    cure = "Check that this user owns the folder and its files."
+    return BooksError(BooksFault.UNOPENABLE, folder.path, f"cannot be opened ({error})", cure)
 
 
 def _check_kind(folder: Folder, stored: Kind, wanted: Kind) -> None:
@@ -146,13 +158,9 @@ def _append(database: sqlite3.Connection, journal: Journal, commit: int, at: int
     schema.append(database, "payouts", commit, at, map(asdict, journal.payouts))
 
 
-def _new_identity() -> str:
-    return os.urandom(8).hex().upper()
-
-
 def _create(folder: Folder, kind: Kind) -> None:
     with drafting(folder.books) as draft, closing(schema.create(draft)) as database:
-        schema.write_head(database, Head(kind, 0, _new_identity(), b"{}"))
+        schema.write_head(database, Head(kind, 0, new_identity(), b"{}"))
 
 
 def _migrate(old: sqlite3.Connection, folder: Folder) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from firmware.money import migrations, schema
-from firmware.money.folder import BooksError, Folder
+from firmware.money.folder import BooksError, BooksFault, Folder
 from firmware.money.guard import APPLICATION_ID
 from firmware.money.schema import Head, Kind
 
@@ -36,7 +36,8 @@ def read_head(database: sqlite3.Connection, folder: Folder) -> Head:
     version = schema.version_of(database)
     if version > schema.VERSION:
         what = f"are from a newer version of Moe's (format {version}; this one reads {schema.VERSION})"
-        raise BooksError(folder.path, what, "Install the newer version again, or if there was none, run moes restore.")
+        cure = "Install the newer version again, or if there was none, run moes restore."
+        raise BooksError(BooksFault.NEWER, folder.path, what, cure)
     head = schema.read_head(database) if version == schema.VERSION else migrations.read_head(database)
     if head.kind not in get_args(Kind) or not isinstance(head.commits, int) or not 0 <= head.commits < 10**12:
         raise folder.damaged("are damaged (their heading cannot be read)")

@@ -4,25 +4,38 @@ import errno
 import os
 import re
 import shutil
+import sys
 from contextlib import suppress
-from enum import Enum
+from enum import Enum, auto
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from firmware.errors import MoesError
+from firmware.files import write_safely
 from firmware.text import printable
 
 # Less than SQLite needs for its shared memory and a few commits.
 _FULL_BYTES = 256 * 1024
 
 
+class BooksFault(Enum):
+    """Why the books cannot be used."""
+
+    DAMAGED = auto()
+    NEWER = auto()
+    UNOPENABLE = auto()
+    FULL = auto()
+    READ_ONLY = auto()
+
+
 class BooksError(MoesError):
     """The books cannot be trusted or cannot be written, so the cabinet must stay locked."""
 
-    def __init__(self, folder: Path, what: str, cure: str) -> None:
-        self.what = printable(what)
+    def __init__(self, fault: BooksFault, folder: Path, what: str, cure: str) -> None:
+        self.fault, self.what = fault, printable(what)
         super().__init__(f"The books in {folder} {self.what}, so the cabinet is locked. {cure}")
 
 
@@ -31,6 +44,13 @@ class DiskTrouble(Enum):
 
     FULL = "the disk is full", "Delete old files to make room"
     READ_ONLY = "the disk is read-only", "The card may be failing, so replace it"
+
+
+class BackupStatus(NamedTuple):
+    """How the backups stand."""
+
+    failing: bool = False  # the latest automatic one was not made
+    left_card_at: int = 0  # the commit of the latest copy that has left the card
 
 
 def disk_trouble(path: Path) -> DiskTrouble | None:
@@ -52,6 +72,9 @@ class Folder:
         # Holds the books' count of commits and identity, which give away books that vanish, roll back or are swapped.
         self.witness_file = path / "books.witness"
         self.lock_file = path / "books.lock"
+        self.secrets_file = path / "books.secrets"
+        # Backups are made by other threads and processes too, which leave word here for the cabinet.
+        self._copied_file, self._failed_file = path / "books.copied", path / "books.backup-failed"
         self._lock = FileLock(self.lock_file, timeout=0, thread_local=False)
 
     def hold(self) -> None:
@@ -103,6 +126,30 @@ class Folder:
         finally:
             os.close(descriptor)
 
+    @property
+    def backup_status(self) -> BackupStatus:
+        left_card_at = 0
+        with suppress(OSError, ValueError):
+            left_card_at = int(self._copied_file.read_bytes())
+        return BackupStatus(os.path.exists(self._failed_file), left_card_at)
+
+    def note_backup(self, path: Path, commits: int) -> None:
+        """Records a good backup. It has left the card if it is on another disk."""
+        with suppress(OSError):
+            self._failed_file.unlink(missing_ok=True)
+            if path.stat().st_dev != self.path.stat().st_dev:
+                self.note_copy(commits)
+
+    def note_copy(self, commits: int) -> None:
+        """Records that a copy of the books, as of that commit, has left the card."""
+        with suppress(OSError):
+            write_safely(self._copied_file, str(commits).encode())
+            match_folder_owner(self._copied_file)
+
+    def note_failed_backup(self) -> None:
+        with suppress(OSError):
+            self._failed_file.touch()
+
     def make_room(self, wanted: int) -> bool:
         """Deletes the oldest backups beside the books, never the newest, and only if that frees enough bytes."""
         with suppress(OSError):
@@ -117,8 +164,17 @@ class Folder:
     def unwritable(self, trouble: DiskTrouble) -> BooksError:
         cause, cure = trouble.value
         rescue = "The key, or `moes backup FOLDER`, can still copy them to another disk."
-        return BooksError(self.path, f"cannot be written: {cause}", f"{cure}. {rescue}")
+        return BooksError(BooksFault[trouble.name], self.path, f"cannot be written: {cause}", f"{cure}. {rescue}")
 
     def damaged(self, what: str) -> BooksError:
         restore = f"Restore a backup at the cabinet, or with `moes restore --data {self.path}` (on the Pi, with sudo)."
-        return BooksError(self.path, what, f"{restore} To start afresh instead, move that whole folder away.")
+        afresh = "To start afresh instead, move that whole folder away."
+        return BooksError(BooksFault.DAMAGED, self.path, what, f"{restore} {afresh}")
+
+
+def match_folder_owner(path: Path) -> None:
+    """Gives a file to the owner of its folder: what sudo makes there must belong to the service."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        with suppress(OSError):
+            home = path.parent.stat()
+            os.chown(path, home.st_uid, home.st_gid, follow_symlinks=False)

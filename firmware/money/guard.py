@@ -9,7 +9,7 @@ from firmware.text import printable
 
 APPLICATION_ID = 0x4D4F4553  # "MOES", at byte 68 of the books and of every backup
 _OUR_NAMES = re.compile(
-    r"books\.(sqlite(-wal|-shm|-journal)?|witness|lock|secrets)|(real|simulated)-\d{12}\.sqlite", re.I
+    r"books\.(sqlite(-wal|-shm|-journal)?|witness|lock|secrets|copied)|(real|simulated)-\d{12}\.sqlite", re.I
 )
 
 

@@ -59,6 +59,12 @@ class History:
     def steps(self, visit: int, skip: int, most: int) -> list[tuple[int, VisitStep]]:
         return self.read(VisitStep, "steps WHERE visit = ? AND step > ? ORDER BY step LIMIT ?", visit, skip, most)
 
+    def last_written(self) -> int:
+        """The time of the latest entry or line of the log, or 0."""
+        query = "SELECT commit_number, at FROM {} ORDER BY seq DESC LIMIT 1"
+        latest = (row for table in ("entries", "log") for row in self._database.execute(query.format(table)))
+        return int(max(latest, default=(0, 0))[1])
+
     def nights(self, first: int, last: int) -> list[Night]:
         try:
             return list(nights.read(self._database, "WHERE night BETWEEN ? AND ?", (first, last)))

@@ -172,19 +172,6 @@ def check_tables(database: sqlite3.Connection, script: str) -> None:
         raise sqlite3.DatabaseError("their tables are not as they were made")
 
 
-def foreign_parts(database: sqlite3.Connection) -> list[tuple[str, str]]:
-    """The kind and name of each table, trigger, view or index that someone else has added."""
-    return [(kind.decode(), name.decode()) for kind, name, _ in _parts(database) - _model(_SCRIPT).parts]
-
-
-def drop_foreign_parts(database: sqlite3.Connection) -> None:
-    """A backup may have been through other hands, and a trigger that they added would run at our commits."""
-    for kind, name in foreign_parts(database):
-        if kind in ("trigger", "view", "index"):
-            quoted = name.replace('"', '""')
-            database.execute(f'DROP {kind} IF EXISTS "{quoted}"')
-
-
 class _Model(NamedTuple):
     """What a script makes."""
 

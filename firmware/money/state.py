@@ -3,7 +3,22 @@
 import msgspec
 from msgspec import Struct, field
 
+from firmware.money.cashier import Accounts
+from firmware.money.ledger import Meters
+
 USUAL_COIN_VALUE = 100
+
+
+class Money(Struct):
+    """The money's part of the saved state."""
+
+    meters: Meters = field(default_factory=Meters)
+    accounts: Accounts = field(default_factory=Accounts)
+    cash: bool = False
+
+
+def money_of(state: bytes) -> Money:
+    return msgspec.json.decode(state, type=Money)
 
 
 class _MoneyTerms(Struct):

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+# Where semicolons part the cells, as in much of Europe, a spreadsheet starts one there even inside our quotes.
+_FORMULA_START = re.compile(r'(^|;)(?=[ "]*[=+@-])')
 
 
 def json_text(result: object) -> str:
@@ -36,20 +39,19 @@ def picture_bytes(figure: "Figure", suffix: str, dpi: int = 100) -> bytes:
 
 
 def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
-    """Leaves out values that are lists or tables."""
+    """Leaves out values that are lists or tables. Text is quoted, so that a semicolon in it starts no new cell."""
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     names = [name for name, value in rows[0].items() if not isinstance(value, list | tuple | dict)]
     writer.writerows([names, *([_inert(row[name]) for name in names] for row in rows)])
     return text.getvalue()
 
 
 def _inert(value: object) -> object:
-    """A spreadsheet would run a name that starts like a formula."""
+    """Puts an apostrophe before whatever a spreadsheet would run as a formula."""
     if not isinstance(value, str):
         return value
-    text = printable(value)
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+    return _FORMULA_START.sub(r"\1'", printable(value))
 
 
 def check_outputs(*paths: Path | None, picture: Path | None = None, inputs: Sequence[str] | None = None) -> None:

@@ -3,10 +3,9 @@
 import os
 import socket
 import sys
-import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
@@ -20,10 +19,12 @@ from firmware.config.schema import Config
 from firmware.controller.host import BackupFacts, Program, StickSettings
 from firmware.errors import MoesError
 from firmware.money.backups import BackupStore
-from firmware.money.folder import Folder
+from firmware.money.folder import BackupStatus, Folder
 from firmware.money.schema import Kind
 from firmware.runtime import stick
 from firmware.runtime.restoring import Restorer
+from firmware.words.errors import HostError
+from firmware.words.words import phrase
 
 T = TypeVar("T")
 
@@ -57,14 +58,15 @@ def clock_is_set() -> bool:
 
 
 class Computer:
-    """The real host. Its slow work is done on threads, and what needs root by the installer's helper."""
+    """The real host. Its slow work is done in turn on one thread, and what needs root by the installer's helper."""
 
     kind: Kind = "real"
 
     def __init__(self, config: Config, data: Path, start_again: Callable[[], None]) -> None:
-        self._config, self._folder, self._start_again = config, Folder(data), start_again
-        self.restorer = Restorer(BackupStore(self._folder, config.books), self.kind, config.money.cash)
-        self._files = threading.Lock()  # the attendant can walk away from one job and start another
+        self._config, self._start_again = config, start_again
+        self._store = BackupStore(Folder(data), config.books)
+        self.restorer = Restorer(self._store, self.kind, config.money)
+        self._worker = ThreadPoolExecutor(1, "host")
         self._clock_is_set = False
 
     @property
@@ -81,42 +83,38 @@ class Computer:
     def power(self, restart: bool) -> Future[None]:
         return self.run(lambda: _ask_helper("reboot" if restart else "poweroff"))
 
+    def backup_status(self) -> BackupStatus:
+        return self._store.folder.backup_status
+
     def has_stick(self) -> bool:
         return self._stick() is not None
 
     def export(self, settings: str, logo: str) -> Future[None]:
         today = self.local_time()
-        return self._with_files(lambda: stick.export(self._needed_stick(), self._folder, settings, logo, today))
+        return self.run(lambda: stick.export(self._needed_stick(), self._store, settings, logo, today))
 
     def copy_books(self) -> Future[None]:
-        settings, today = as_file(self._config), self.local_time()
-        return self._with_files(lambda: stick.copy_books(self._needed_stick(), self._folder, settings, today))
+        def copy() -> None:
+            stick.copy_books(self._needed_stick(), self._store, as_file(self._config), self.local_time())
+
+        return self.run(copy)
 
     def read_settings(self) -> Future[StickSettings]:
         kind = type(self._config)
-        return self._with_files(lambda: stick.read_settings(self._needed_stick(), kind, self._folder.path))
+        return self.run(lambda: stick.read_settings(self._needed_stick(), kind, self._store.folder.path))
 
     def fetch_backup(self, skip: int) -> Future[BackupFacts]:
-        return self._with_files(lambda: self.restorer.fetch(skip, stick.places(top) if (top := self._stick()) else []))
+        return self.run(lambda: self.restorer.fetch(skip, stick.places(top) if (top := self._stick()) else []))
 
     def restore(self) -> Future[None]:
         def confirm() -> None:
             self.restorer.confirm()
             self._start_again()
 
-        return self._with_files(confirm)
+        return self.run(confirm)
 
     def run(self, work: Callable[[], T]) -> Future[T]:
-        future: Future[T] = Future()
-        threading.Thread(target=_settle, args=(future, work), name="host", daemon=True).start()
-        return future
-
-    def _with_files(self, work: Callable[[], T]) -> Future[T]:
-        def in_turn() -> T:
-            with self._files:
-                return work()
-
-        return self.run(in_turn)
+        return self._worker.submit(_worded, work)
 
     def _stick(self) -> Path | None:
         return STICK if os.path.ismount(STICK) else None
@@ -124,7 +122,7 @@ class Computer:
     def _needed_stick(self) -> Path:
         if top := self._stick():
             return top
-        raise MoesError("No stick is in, or it has been pulled out. Nothing is lost.")
+        raise HostError(phrase("No stick is in, or it has been pulled out. Nothing is lost."))
 
 
 class SimulatedComputer(Computer):
@@ -154,29 +152,31 @@ class SimulatedComputer(Computer):
     def run(self, work: Callable[[], T]) -> Future[T]:
         """At once, so that a script is repeatable."""
         future: Future[T] = Future()
-        _settle(future, work)
+        try:
+            future.set_result(_worded(work))
+        except MoesError as error:
+            future.set_exception(error)
         return future
 
     def _stick(self) -> Path | None:
         return self.stick if self.stick and os.path.isdir(self.stick) else None
 
 
-def _settle(future: Future[T], work: Callable[[], T]) -> None:
+def _worded(work: Callable[[], T]) -> T:
     try:
-        future.set_result(work())
+        return work()
     except OSError as error:
-        future.set_exception(MoesError(f"That could not be done: {error.strerror or error}. Nothing is lost."))
-    except Exception as error:
-        future.set_exception(error)
+        why = error.strerror or error
+        raise HostError(phrase("That could not be done: {why}. Nothing is lost."), why=why) from None
 
 
 def _ask_helper(request: str) -> None:
     if sys.platform == "win32" or not os.path.exists(HELPER):
-        raise MoesError("This computer does not let the cabinet do that. systemd/install.sh sets it up.")
+        raise HostError(phrase("This computer does not let the cabinet do that. systemd/install.sh sets it up."))
     with socket.socket(socket.AF_UNIX) as line:
         line.settimeout(HELPER_SECONDS)
         line.connect(str(HELPER))
         line.sendall(f"{request}\n".encode())
         with line.makefile("rb") as answer:
             if answer.readline(40) != b"ok\n":
-                raise MoesError("The system refused. Its journal says why: journalctl -u 'moes-helper@*'")
+                raise HostError(phrase("The system refused. The journal of moes-helper says why."))

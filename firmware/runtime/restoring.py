@@ -3,25 +3,29 @@
 import logging
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
+from firmware.config.schema import MoneySettings
 from firmware.controller.host import BackupFacts
 from firmware.controller.restored import after_restore
-from firmware.controller.saved import Saved
+from firmware.controller.saved import Pin, Saved
 from firmware.controller.service.rescue import Guard
 from firmware.errors import MoesError
-from firmware.files import sync_path
-from firmware.money import schema
+from firmware.files import drafting, rename, sync_path, write_safely
 from firmware.money.audit import audit, read_file
 from firmware.money.backups import BackupStore
 from firmware.money.ledger import Account
-from firmware.money.restore import restore
+from firmware.money.nights import BELIEVABLE_TIMES
+from firmware.money.restore import restore, secrets_on_card
 from firmware.money.schema import Kind
+from firmware.words.errors import HostError
+from firmware.words.words import phrase
 
 # While it is restored, a backup is on the card twice.
 _COPIES = 2
@@ -29,15 +33,15 @@ _COPIES = 2
 log = logging.getLogger(__name__)
 
 
-class _UnfitError(MoesError):
-    """Why a backup that may be whole cannot be used here, in words that follow its name."""
+class _NoRoomError(HostError):
+    """The card cannot take a backup, so there is no use in trying an older one."""
 
 
 class Restorer:
     """Finds backups on the card and the stick. Once one is fetched, the stick is no longer needed."""
 
-    def __init__(self, store: BackupStore, kind: Kind, cash: bool) -> None:
-        self._store, self._kind, self._cash = store, kind, cash
+    def __init__(self, store: BackupStore, kind: Kind, money: MoneySettings) -> None:
+        self._store, self._kind, self._money = store, kind, money
         self._fetched, self._confirmed = store.folder.path / "fetched", store.folder.path / "to-restore"
 
     @property
@@ -45,99 +49,92 @@ class Restorer:
         return os.path.isdir(self._confirmed)
 
     def fetch(self, skip: int, stick_places: Sequence[Path]) -> BackupFacts:
-        unusable: list[str] = []
-        for place, (path, on_stick) in enumerate(self._candidates(stick_places)):
+        """Copies a good backup to the card, after passing over `skip` good ones. This cabinet's own come first."""
+        unusable: list[Exception] = []
+        for place, path in enumerate(self._candidates(stick_places)):
             try:
-                state, made = self._stage(path)
-            except (MoesError, msgspec.DecodeError) as error:
+                backup = self._stage(path, path.parent in stick_places)
+            except _NoRoomError:
+                raise
+            except (MoesError, OSError, msgspec.DecodeError) as error:
                 log.warning("Passing over the backup %s. %s", path, error)
-                unusable.append(str(error) if isinstance(error, _UnfitError) else "is damaged")
+                unusable.append(error)
                 continue
             if place - len(unusable) == skip:
-                return BackupFacts(path.name, on_stick, made, state, len(unusable))
+                return backup._replace(passed_over=len(unusable))
         shutil.rmtree(self._fetched, ignore_errors=True)
-        why = f" {len(unusable)} cannot be used: the newest {unusable[0]}." if unusable else ""
-        where = "on the card or the stick" if stick_places else "on the card, and no stick is in"
-        raise MoesError(f"There is no {'older' if skip else 'good'} backup {where}.{why}")
+        raise _none_found(skip, bool(stick_places), unusable)
 
     def confirm(self) -> None:
-        self._fetched.rename(self._confirmed)
-        sync_path(self._store.folder.path)
+        rename(self._fetched, self._confirmed)
 
-    def finish(self) -> str:
-        """Call it before the books are opened. Says what went wrong, if anything; the books are then as they were."""
+    def finish(self) -> HostError | None:
+        """Restores a confirmed backup, before the books are opened. After an error, the books are as they were."""
         try:
             for backup in self._confirmed.glob("*.sqlite"):
-                restore(self._store, backup, self._kind, after_restore)
+                restore(self._store, backup, self._kind, partial(after_restore, self._money))
         except MoesError as error:
             log.error("%s", error)
-            return f"The backup was not restored. {error}"
+            return HostError(phrase("The backup was not restored, and the books are as they were."))
         finally:
             shutil.rmtree(self._confirmed, ignore_errors=True)
             with suppress(OSError):
                 sync_path(self._store.folder.path)
-        return ""
+        return None
 
     def guard(self) -> Guard:
-        """For the Locked screen, where the books cannot keep count of the wrong PINs."""
+        """The PIN for the Locked screen, where the books cannot keep count of the wrong tries."""
         tally, tries = self._store.folder.path / "wrong-pins", 0
 
         def remember(tries: int) -> None:
             with suppress(OSError):
-                tally.write_text(str(tries))
-                sync_path(tally)
+                write_safely(tally, str(tries).encode())
 
         with suppress(OSError, ValueError):
             tries = int(tally.read_text())
-        return Guard(self._pin_on_card(), tries, remember)
+        pin = msgspec.convert(secrets_on_card(self._store).pin or {}, Pin)
+        return Guard(pin.digits, tries, remember)
 
-    def _pin_on_card(self) -> str:
-        folder = self._store.folder
-        for path in (folder.books, *(each.path for each in self._store.backups([folder.backups]))):
-            with suppress(MoesError, msgspec.DecodeError), read_file(path, folder) as books:
-                return msgspec.json.decode(books.head.state, type=Saved).pin.digits
-        return ""
-
-    def _candidates(self, stick_places: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
+    def _candidates(self, stick_places: Sequence[Path]) -> list[Path]:
         """Newest first, and then files that the owner has named."""
         store = self._store
         numbered = [each.path for each in store.backups([store.chosen, store.folder.backups, *stick_places])]
         named = sorted(path for place in stick_places for path in place.glob("[!.]*.sqlite") if path not in numbered)
-        return ((path, path.parent in stick_places) for path in numbered + named if os.path.isfile(path))
+        return store.ours_first(filter(os.path.isfile, numbered + named))
 
-    def _stage(self, path: Path) -> tuple[bytes, datetime | None]:
-        """Returns its state, and when it was last written."""
-        folder, copy = self._store.folder, self._fetched / path.name
+    def _stage(self, path: Path, on_stick: bool) -> BackupFacts:
+        folder = self._store.folder
         shutil.rmtree(self._fetched, ignore_errors=True)
-        self._fetched.mkdir()
         spare = shutil.disk_usage(folder.path).free - self._store.settings.min_free_mb * 1_000_000
         if spare < _COPIES * path.stat().st_size:
-            raise OSError(f"the card has no room for {path.name}")
-        try:
-            shutil.copyfile(path, copy)
-        except OSError as error:
-            raise _UnfitError(f"cannot be read ({error.strerror})") from None
-        sync_path(copy)
-        sync_path(self._fetched)
-        with read_file(copy, folder) as books:
-            if books.head.kind != self._kind or schema.foreign_parts(books.database):
-                raise _UnfitError(f"is not a {self._kind} cabinet's")
+            raise _NoRoomError(phrase("The card has no room for {name}. Delete old files."), name=path.name)
+        with drafting(self._fetched) as draft:
+            draft.mkdir()
+            shutil.copyfile(path, draft / path.name)
+        with read_file(self._fetched / path.name, folder) as books:
+            if books.head.kind != self._kind:
+                raise HostError(phrase("Real and simulated cabinets cannot use each other's backups."))
             audit(books)
-            saved = msgspec.json.decode(books.head.state, type=Saved)
-            # The cabinet would refuse to start, since play money and cash must not turn into each other.
-            if saved.cash != self._cash and (
-                saved.in_visit or any(map(saved.meters.balance, (Account.GAME, Account.OWED)))
-            ):
-                raise _UnfitError(f"needs money.cash = {str(saved.cash).lower()} in the file")
-            made, (at,) = None, books.database.execute(_LAST_WRITTEN).fetchone()
-            with suppress(OverflowError, OSError, ValueError, TypeError):
-                made = datetime.fromtimestamp(at)
-            return books.head.state, made
+            self._check_coins(msgspec.json.decode(books.head.state, type=Saved))
+            at = books.history.last_written()
+        made = datetime.fromtimestamp(at) if at in BELIEVABLE_TIMES else None
+        return BackupFacts(path.name, on_stick, made, books.head.state, self._store.whose(books.head))
+
+    def _check_coins(self, saved: Saved) -> None:
+        """Play money and cash must not turn into each other."""
+        holds_money = saved.in_visit or any(map(saved.meters.balance, (Account.GAME, Account.OWED)))
+        if saved.cash != self._money.cash and holds_money:
+            setting = f"money.cash = {str(saved.cash).lower()}"
+            raise HostError(phrase("The backup needs {setting} in the file."), setting=setting)
 
 
-_LAST_WRITTEN = """
-    SELECT (SELECT at FROM (
-        SELECT * FROM (SELECT commit_number, at FROM log ORDER BY seq DESC LIMIT 1)
-        UNION ALL SELECT * FROM (SELECT commit_number, at FROM entries ORDER BY seq DESC LIMIT 1)
-    ) ORDER BY commit_number DESC)
-"""
+def _none_found(skip: int, has_stick: bool, unusable: Sequence[Exception]) -> HostError:
+    if skip:
+        return HostError(phrase("There is no older backup that can be used."))
+    if unusable and isinstance(unusable[0], HostError):
+        return unusable[0]
+    if unusable:
+        return HostError(phrase("No backup can be used: the newest is damaged, or cannot be read."))
+    if has_stick:
+        return HostError(phrase("There is no backup on the card or the stick."))
+    return HostError(phrase("There is no backup on the card, and no stick is in."))

@@ -18,6 +18,7 @@ from firmware.runtime.outages import Crash, FallibleBooks, Outages
 from firmware.runtime.rigging import RiggedChance
 from firmware.ui.lamps import lit_lamps
 from firmware.ui.leds import LedDisplay
+from firmware.words.errors import error_line
 from hal.drivers.registry import connect
 from sim.cabinet import PowerCut, VirtualCabinet
 from sim.cctalk.hopper import VirtualCctalkHopper
@@ -187,7 +188,7 @@ def open_simulation(
         books = FallibleBooks(data, outages, host.wall_time)
         try:
             controller = start_controller(config, books, chance, advisor, host, clock.now(), game_types)
-            controller.context.presentation.notice = trouble
+            controller.context.presentation.notice = error_line(trouble, controller.context.words) if trouble else ""
             inbox = Inbox(clock.now)
             return Loop(controller, books, connect(config, cabinet.wires, clock, inbox.put), inbox)
         except BaseException:

@@ -1,13 +1,15 @@
 """The cabinet's files on a USB stick. Each copy has a folder of its own, so nothing there is ever overwritten."""
 
 import errno
+import logging
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
@@ -20,14 +22,21 @@ from firmware.config.load import load
 from firmware.config.schema import Config
 from firmware.controller.host import StickSettings
 from firmware.errors import MoesError
-from firmware.files import sync_path
+from firmware.files import drafting, sync_path, write_safely
 from firmware.logo import Logo, read_logo
-from firmware.money.audit import audit, read_books
-from firmware.money.backups import backup_name, write_copy
+from firmware.money.audit import audit, read_books, read_file
+from firmware.money.backups import BackupStore, backup_name
+from firmware.money.copies import CopyError, salvage, write_copy
 from firmware.money.folder import Folder
+from firmware.words.errors import HostError
+from firmware.words.words import phrase
 
 REPORT_SECONDS = 600
 _COPY = re.compile(r"copy-(\d{4,9})(-[\d-]+)?", re.ASCII)
+# Notepad adds .txt, and Windows hides it, so that an owner may type the ending twice.
+_SETTINGS = re.compile(r"(settings|config)\.toml(\.txt|\.toml)*", re.IGNORECASE)
+
+log = logging.getLogger(__name__)
 
 
 def places(stick: Path) -> list[Path]:
@@ -35,46 +44,86 @@ def places(stick: Path) -> list[Path]:
     return [stick, stick / "moes", stick / "backups", *(path for _, path in _copies(stick))]
 
 
-def export(stick: Path, folder: Folder, settings: str, logo: str, today: datetime | None) -> None:
-    with TemporaryDirectory(prefix="moes-") as reports:
-        files = [_report(Path(reports, name), folder) for name in ("report.csv", "report.html")]
+def export(stick: Path, store: BackupStore, settings: str, logo: str, today: datetime | None) -> None:
+    """Copies the books and the settings, and then adds the logo and the reports, whose failure loses nothing."""
+    copy = copy_books(stick, store, settings, today)
+    try:
         with suppress(MoesError):
-            files += [Path(logo)] if logo and read_logo(Path(logo)) else []
-        copy_books(stick, folder, settings, today, files)
+            write_safely(copy / Path(logo).name, read_logo(Path(logo)).content)
+        for name in ("report.csv", "report.html"):
+            write_safely(copy / name, _report(name, store.folder))
+    except (OSError, subprocess.SubprocessError) as error:
+        log.error("The report was not put on the stick. %s", getattr(error, "stderr", "") or error)
+        raise HostError(phrase("The books are on the stick, but the report could not be added.")) from None
 
 
-def copy_books(stick: Path, folder: Folder, settings: str, today: datetime | None, files: Sequence[Path] = ()) -> None:
-    """Writes nothing to the card. The copy gets its name only once all of it is on the stick."""
-    draft = stick / "moes" / "unfinished"
-    with read_books(folder) as books:
-        audit(books)
-        try:
-            draft.parent.mkdir(exist_ok=True)
-            shutil.rmtree(draft, ignore_errors=True)
+def copy_books(stick: Path, store: BackupStore, settings: str, today: datetime | None) -> Path:
+    """Makes a new folder with a backup and the settings. It works even if the card cannot be written."""
+    with _new_copy(stick, today) as (draft, copy):
+        (draft / "settings.toml").write_text(settings, encoding="utf-8")
+        commits = _save_books(store, draft)
+    if commits is None:
+        raise HostError(phrase("The books are damaged. What could be saved of them is on the stick."))
+    store.folder.note_copy(commits)
+    return copy
+
+
+@contextmanager
+def _new_copy(stick: Path, today: datetime | None) -> Iterator[tuple[Path, Path]]:
+    """Gives a folder to fill, and the name that it gets once all of it is on the stick."""
+    number = max((number for number, _ in _copies(stick)), default=0) + 1
+    copy = stick / "moes" / (f"copy-{number:04}-{today:%Y-%m-%d}" if today else f"copy-{number:04}")
+    try:
+        copy.parent.mkdir(exist_ok=True)
+        sync_path(stick)
+        for unfinished in copy.parent.glob("copy-*.draft"):
+            shutil.rmtree(unfinished, ignore_errors=True)
+        with drafting(copy) as draft:
             draft.mkdir()
-            (draft / "settings.toml").write_text(settings, encoding="utf-8")
-            for path in files:
-                shutil.copyfile(path, draft / path.name)
-            write_copy(books, draft / backup_name(books))
-            for path in (*draft.iterdir(), draft):
-                sync_path(path)
-            number = max((number for number, _ in _copies(stick)), default=0) + 1
-            draft.rename(draft.with_name(f"copy-{number:04}{f'-{today:%Y-%m-%d}' if today else ''}"))
-            for path in (draft.parent, stick):
-                sync_path(path)
-        except (OSError, MoesError) as error:
-            raise MoesError(f"Nothing was copied, and nothing is lost. {_cure(error)}") from None
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            yield draft, copy
+    except (OSError, CopyError) as error:
+        raise _not_copied(error.errno) from None
+
+
+def _save_books(store: BackupStore, place: Path) -> int | None:
+    """Returns the commit that was copied, or None for damaged books, whose rows and last good backup it saves."""
+    try:
+        with read_books(store.folder) as books:
+            audit(books)
+            write_copy(books, place / backup_name(books))
+            return books.head.commits
+    except CopyError:
+        raise
+    except MoesError as error:
+        log.error("%s", error)
+        with suppress(MoesError, sqlite3.Error), read_file(store.folder.books, store.folder) as books:
+            salvage(books, place / "damaged-books.db")
+        _save_last_good_backup(store, place)
+        if not any(path.suffix in (".db", ".sqlite") for path in place.iterdir()):
+            raise
+        return None
+
+
+def _save_last_good_backup(store: BackupStore, place: Path) -> None:
+    for backup in store.backups([store.folder.backups]):
+        with suppress(MoesError), read_file(backup.path, store.folder) as books:
+            write_copy(books, place / backup_name(books))
+            return
+
+
+def _not_copied(number: int | None) -> HostError:
+    if number in (errno.ENOSPC, errno.EFBIG):
+        return HostError(phrase("Nothing was copied. The stick is full: delete old copies from its folder moes."))
+    if number == errno.EROFS:
+        return HostError(phrase("Nothing was copied. The stick is read-only: unlock it, or format it."))
+    return HostError(phrase("Nothing was copied. The stick was pulled out, or cannot be written. Try again."))
 
 
 def read_settings(stick: Path, kind: type[Config], card: Path) -> StickSettings:
-    """A logo that the file names must lie beside it, and is copied to the card."""
-    files = (place / name for place in places(stick) for name in ("settings.toml", "config.toml"))
-    path = next(filter(os.path.isfile, files), None)
+    """Reads the first settings file that it finds. A logo that it names must lie beside it, and goes to the card."""
+    path = next(filter(None, map(_settings_in, places(stick))), None)
     if path is None:
-        raise MoesError("The stick has no settings.toml. Put one at its top, or in its folder moes.")
-    name = path.relative_to(stick).as_posix()
+        raise HostError(phrase("The stick has no settings.toml. Put one at its top, or in its folder moes."))
     try:
         config = load(kind, path, ())
     except MoesError as error:
@@ -82,7 +131,13 @@ def read_settings(stick: Path, kind: type[Config], card: Path) -> StickSettings:
     if config.bar.logo:
         logo = read_logo(path.parent / re.split(r"[/\\]", config.bar.logo)[-1])
         config = replace(config, bar=replace(config.bar, logo=str(_keep_logo(logo, Path(config.bar.logo), card))))
-    return StickSettings(name, config)
+    return StickSettings(path.relative_to(stick).as_posix(), config)
+
+
+def _settings_in(place: Path) -> Path | None:
+    """Of several, one that an editor has renamed is the edited one, and settings.toml comes before config.toml."""
+    found = [path for path in place.glob("*") if _SETTINGS.fullmatch(path.name) and os.path.isfile(path)]
+    return max(found, key=lambda path: (len(path.suffixes), path.name.lower()), default=None)
 
 
 def _copies(stick: Path) -> list[tuple[int, Path]]:
@@ -92,37 +147,23 @@ def _copies(stick: Path) -> list[tuple[int, Path]]:
     return []
 
 
-def _report(path: Path, folder: Folder) -> Path:
-    """In a process of its own, which gives the plots' memory back when it ends."""
-    command = [sys.executable, "-P", "-m", "firmware", "report", str(path), "--data", str(folder.path)]
+def _report(name: str, folder: Folder) -> bytes:
+    """Makes a report in a process of its own, which gives the plots' memory back when it ends."""
     roots = filter(None, (str(Path(firmware.__file__).parents[1]), os.environ.get("PYTHONPATH")))
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(roots)}
-    try:
+    with TemporaryDirectory(prefix="moes-") as scratch:
+        path = Path(scratch, name)
+        command = [sys.executable, "-P", "-m", "firmware", "report", str(path), "--data", str(folder.path)]
         subprocess.run(
             command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=REPORT_SECONDS, check=True
         )
-    except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
-        why = (error.stderr or b"").decode(errors="replace").strip().rpartition("\n")[2]
-        raise MoesError(f"The report could not be made. {why.removeprefix('moes: ')}") from None
-    return path
-
-
-def _cure(error: Exception) -> str:
-    """`write_copy` words its own errors, so their cause is looked up."""
-    cause = error.__context__ if isinstance(error, MoesError) else error
-    number = getattr(cause, "errno", None)
-    if number in (errno.ENOSPC, errno.EFBIG) or getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL":
-        return "The stick is full: delete old copies from its folder moes."
-    if number == errno.EROFS:
-        return "The stick is read-only: unlock it, or format it."
-    return "The stick was pulled out, or cannot be written. Plug it in again, or try another."
+        return path.read_bytes()
 
 
 def _keep_logo(logo: Logo, named: Path, card: Path) -> Path:
     with suppress(MoesError):
         if named.is_absolute() and read_logo(named) == logo:
             return named
-    kept, draft = card.absolute() / f"logo-{sha256(logo.content).hexdigest()[:8]}.{logo.form}", card / "logo.draft"
-    draft.write_bytes(logo.content)
-    sync_path(draft)
-    return draft.replace(kept)
+    kept = card.absolute() / f"logo-{sha256(logo.content).hexdigest()[:8]}.{logo.form}"
+    write_safely(kept, logo.content)
+    return kept

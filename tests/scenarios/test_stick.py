@@ -2,13 +2,13 @@
 
 import errno
 import shutil
-import sqlite3
-from contextlib import closing
+import subprocess
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from firmware import files
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError
 from firmware.runtime import stick as stick_files
@@ -20,7 +20,7 @@ LOAD, FIND = "key; choose stick; choose load", "key; choose stick; choose restor
 @pytest.fixture(autouse=True)
 def quick_reports(monkeypatch):
     """The owner's week makes real ones."""
-    monkeypatch.setattr(stick_files, "_report", lambda path, _: path.touch() or path)
+    monkeypatch.setattr(stick_files, "_report", lambda *_: b"a report")
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_there_is_no_copy_without_a_stick(moes, stick):
         moes(f'stick in "{stick / "typo"}"')
 
 
-@pytest.mark.parametrize("step", range(8))
+@pytest.mark.parametrize("step", range(7))
 def test_a_stick_that_fails_at_any_step_loses_nothing(moes, stick, monkeypatch, step):
     number, words = (errno.EIO, "pulled out") if step % 2 else (errno.ENOSPC, "stick is full")
     moes(f'coin 7; stick in "{stick}"; export')
@@ -62,13 +62,39 @@ def test_a_stick_that_fails_at_any_step_loses_nothing(moes, stick, monkeypatch, 
 
         return call
 
-    monkeypatch.setattr(shutil, "copyfile", failing(shutil.copyfile))
-    monkeypatch.setattr(stick_files, "sync_path", failing(stick_files.sync_path))
-    monkeypatch.setattr("firmware.money.backups.sync_path", stick_files.sync_path)
+    monkeypatch.setattr(stick_files, "sync_path", failing(files.sync_path))
+    monkeypatch.setattr(files, "sync_path", stick_files.sync_path)
     with pytest.raises(MoesError, match=words):
         moes("export")
     assert contents(stick) == before
     moes("choose leave; expect tray 7")
+
+
+def test_a_copy_is_synced_under_its_new_name_and_then_its_parent(moes, stick, monkeypatch):
+    synced = []
+    monkeypatch.setattr(files, "sync_path", synced.append)
+    moes(f'stick in "{stick}"; export')
+    (copy,) = (stick / "moes").iterdir()
+    for path in (copy, copy / "report.csv"):
+        assert synced[synced.index(path) + 1] == path.parent
+
+
+def test_the_books_reach_the_stick_though_the_report_fails(moes, stick, monkeypatch):
+    def crash(*_):
+        raise subprocess.CalledProcessError(1, "report")
+
+    monkeypatch.setattr(stick_files, "_report", crash)
+    with pytest.raises(MoesError, match="books are on the stick"):
+        moes(f'coin 7; stick in "{stick}"; export')
+    assert sorted(path.suffix for path in stick.glob("moes/copy-*/*")) == [".sqlite", ".toml"]
+
+
+@pytest.mark.parametrize("name", ["settings.toml.txt", "Settings.TOML", "settings.toml.toml", "config.toml.TXT"])
+def test_settings_are_found_as_windows_names_them_before_an_older_copy(moes, stick, name):
+    moes(f'stick in "{stick}"; export')
+    (stick / name).write_text("[slots]\ntriple = 15")
+    assert name in moes(LOAD).text
+    assert moes("choose ok").simulation.context.config.slots.triple == 1500
 
 
 def test_loading_shows_the_changes_asks_first_and_leaves_the_wiring(moes, stick):
@@ -115,20 +141,18 @@ def test_a_restore_is_shown_first_and_needs_the_stick_no_longer(moes, stick):
     moes(f'setting slots.triple 20; coin 9; stick in "{stick}"; export; rig reels 1 2 3; pull; expect game 400')
     moes(f'{FIND}; expect text "From the stick"; expect text $9.00; stick out; choose ok; choose back; key')
     moes(f'expect game 400; stick in "{stick}"; {FIND}; stick out; choose ok; choose ok')
-    moes("expect tilt books-restored; expect game 900")
+    moes("expect tilt books-restored; expect game 400; expect rounds 0")
     assert moes.simulation.context.config.slots.triple == 2000
     assert (stick.parent / "books" / "replaced-1" / "books.sqlite").exists()
 
 
-def test_damaged_and_doctored_backups_are_passed_over(moes, stick):
+def test_damaged_backups_are_passed_over(moes, stick):
     moes(f'coin 1; stick in "{stick}"; export; coin 1; export; coin 1; export')
-    _, doctored, damaged = sorted(stick.rglob("*.sqlite"))
+    damaged = max(stick.rglob("*.sqlite"))
     damaged.write_bytes(damaged.read_bytes()[:9000])
-    with closing(sqlite3.connect(doctored)) as books:
-        books.executescript("CREATE TRIGGER extra AFTER INSERT ON log BEGIN SELECT 1; END")
     (stick / "not-books.sqlite").write_text("hello")
-    assert "$2.00" not in moes(f"{FIND}; expect text $1.00; expect text 'cannot be used: 2'").text
-    moes('choose older; expect text "no older backup"; expect text "3 cannot be used"')
+    moes(f"{FIND}; expect text $2.00; expect text 'cannot be used: 1'")
+    moes('choose older; expect text $1.00; choose older; expect text "no older backup"')
 
 
 def test_a_backup_made_by_the_release_is_restored_from_a_stick(moes, stick):

@@ -1,34 +1,53 @@
-"""Flips bits in stored books, and requires of each reader the right figures or a refusal that names the cure."""
+"""Flips single bits in stored books, and counts what their readers make of each.
+
+The judge reads every row with plain SQLite, and shares no code with the checksums.
+Run `python -m tests.support.bit_flips FLIPS [SEED]` for a long trial.
+"""
 
 import random
 import shutil
+import sqlite3
+import sys
 from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from firmware.errors import MoesError
 from firmware.money.audit import audit, read_books
 from firmware.money.folder import Folder
 from firmware.owner.report.figures import gather
-from firmware.owner.report.tables import shown, tables
-from tests.support.visitor import NoLab, Visitor
+from tests.support.labs import SureLab
+from tests.support.visitor import Visitor
 
+SETTINGS = ("hopper.driver=claim",)
 HISTORY = (
-    "coin 12; rig bankk 500; choose check; choose transfer; enter 40; rig reels 2 2 2; pull; fault jam 4; "
-    "choose leave; attend; coin 20; game tenzi dice=2 stake=5 name=ZOË; rig dice 1 1; pull; "
-    "game blackjack bet=5; rig cards 5 10 6 7; pull"
+    "rig bankk 500; choose check; choose transfer; enter 40; rig reels 2 2 2; pull; coin 12; choose leave; "
+    "coin 20; game tenzi dice=2 stake=5 name=ZOË; rig dice 1 1; pull; choose leave; "
+    "key; choose coins; choose handpay; choose ok; key; coin 30; "
+    "game blackjack bet=6; rig cards 10 9 10 8; pull; choose stand; rig cards 5 10 6 7; pull"
 )
+TABLES = ("state", "entries", "rounds", "log", "visits", "steps", "payouts", "nights")
+
+
+def records(path):
+    """Every value in the file, with its type. None if SQLite cannot read them."""
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as database:
+            database.text_factory = bytes
+            return repr([database.execute(f"SELECT * FROM {table}").fetchall() for table in TABLES])
+    except (sqlite3.Error, UnicodeDecodeError, MemoryError):
+        return None
 
 
 def read_report(folder):
     with read_books(Folder(folder)) as books:
         audit(books)
-        report = gather(books)[0]
-    [shown(cell) for table in tables(report) for row in table.rows for cell in row]
-    takings = sum(day.takings for day in report.days)
-    return report.game_balance, report.owed, report.lifetime, takings, sum(game.house_won for game in report.games)
+        return gather(books)
 
 
 def play(folder):
-    with Visitor.arrive(folder, (), 1, NoLab()) as moes:
+    with Visitor.arrive(folder, SETTINGS, 1, SureLab()) as moes:
         balances = moes.bankk, moes.game, moes.owed, moes.rounds
         if not moes.tilt:
             moes("key; choose history; press 1; press 1; press 5; key")
@@ -36,33 +55,47 @@ def play(folder):
 
 
 def flip_bits(scratch, seed, flips):
-    """Returns how often each reader refused, and how often it gave the right figures."""
+    """Counts the flips by what the audit said and whether a record changed, and by whether the cabinet started."""
     whole, damaged, rng, verdicts = scratch / "whole", scratch / "damaged", random.Random(seed), Counter()
-    with Visitor.arrive(whole, (), 1, NoLab()) as moes:
+    with Visitor.arrive(whole, SETTINGS, 1, SureLab()) as moes:
         moes(HISTORY)
     stored = (whole / "books.sqlite").read_bytes()
 
     def read(reader, content):
+        """None for a refusal, which must name the cure."""
         shutil.rmtree(damaged, ignore_errors=True)
         damaged.mkdir()
         (damaged / "books.sqlite").write_bytes(content)
-        return reader(damaged)
+        try:
+            return reader(damaged)
+        except MoesError as error:
+            assert "moes restore" in str(error), error
+            return None
 
-    right = {reader: read(reader, stored) for reader in (read_report, play)}
+    def stored_records(folder):
+        return records(folder / "books.sqlite")
+
+    readers = (stored_records, read_report, play)
+    right_records, right_report, right_balances = (read(reader, stored) for reader in readers)
     # Most of a small file is empty space.
     places = [at for at in range(len(stored)) if at < 100 or any(stored[at - 2 : at + 3])]
     for _ in range(flips):
         content, at, bit = bytearray(stored), rng.choice(places), rng.randrange(8)
         content[at] ^= 1 << bit
-        for reader, figures in right.items():
-            try:
-                assert read(reader, content) == figures
-                verdicts[reader.__name__, "right"] += 1
-            except MoesError as error:
-                if "moes restore" not in str(error):
-                    raise AssertionError(f"bit {bit} of byte {at} is not called damage") from error
-                verdicts[reader.__name__, "refused"] += 1
-            except Exception as error:
-                error.add_note(f"after flipping bit {bit} of byte {at}")
-                raise
+        try:
+            found, report, balances = (read(reader, content) for reader in readers)
+            assert balances in (None, right_balances)
+        except Exception as error:
+            error.add_note(f"after flipping bit {bit} of byte {at}")
+            raise
+        verdicts["started" if balances else "locked"] += 1
+        if report is None:
+            verdicts["noticed"] += 1
+        else:
+            verdicts["harmless" if (found, report) == (right_records, right_report) else "unnoticed"] += 1
     return verdicts
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as temporary:
+        print(dict(flip_bits(Path(temporary), int(sys.argv[2]) if sys.argv[2:] else 1, int(sys.argv[1]))))

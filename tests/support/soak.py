@@ -7,13 +7,15 @@ import random
 import tempfile
 from collections import Counter
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from firmware.controller.restored import after_restore
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError
 from firmware.money.audit import audit, read_books
-from firmware.money.backups import BackupStore, write_copy
+from firmware.money.backups import BackupStore
+from firmware.money.copies import write_copy
 from firmware.money.restore import restore
 from firmware.runtime.actions import is_offered
 from firmware.script.player import Player
@@ -159,7 +161,8 @@ class Trial:
         (path, past), simulation = self._backup, self.simulation
         simulation.close()
         self.judge.close()
-        restore(BackupStore(simulation.loop.books.folder, simulation.config.books), path, None, after_restore)
+        amend = partial(after_restore, simulation.config.money)
+        restore(BackupStore(simulation.loop.books.folder, simulation.config.books), path, None, amend)
         simulation.crash()
         self.judge.go_back(past)
         self.judge.totals["restores"] += 1

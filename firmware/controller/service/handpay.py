@@ -22,7 +22,7 @@ def _payable(context: Context) -> list[PayoutRecord | None]:
     """What stops play, then the claims from the newest, and last the visit in progress, as None."""
     book, cashier = context.payouts.book, context.cashier
     visit = [None] if cashier.coins_due and not cashier.purse.staked else []
-    return [*book.owing(Method.HOPPER, Method.HAND), *reversed(book.owing(Method.CLAIM)), *visit]
+    return [*book.owing(Method.HOPPER, Method.HAND), *reversed(book.owing(Method.CLAIM, Method.HELD)), *visit]
 
 
 def _refuse_while_paying(context: Context) -> str:

@@ -8,7 +8,7 @@ from firmware.controller.context import Context, Job
 from firmware.controller.machine import Transition, TransitionTable
 from firmware.controller.view import Page
 from firmware.errors import MoesError
-from firmware.text import printable
+from firmware.words.errors import error_line
 
 WORKING = "service.working"
 LONGEST_ERROR = 200
@@ -34,7 +34,7 @@ def _look(context: Context) -> str:
     try:
         result = job.future.result()
     except MoesError as error:
-        context.presentation.notice = printable(str(error))[:LONGEST_ERROR]
+        context.presentation.notice = error_line(error, context.words)[:LONGEST_ERROR]
         return job.back
     return job.then(result) or job.back
 

@@ -82,6 +82,8 @@ class IdleTimer:
             return self._touched_at + SERVICE_SECONDS
         if context.state.screen in _NEVER_IDLE or (_holds_cash(context) and context.cashier.purse.staked):
             return inf
+        if context.visit.restored_at_step == context.cashier.visit.steps:
+            return inf  # a restore pays nothing by itself
         return self._touched_at + context.config.visit.idle_seconds + self._warning_seconds
 
     @property

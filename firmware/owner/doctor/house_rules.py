@@ -18,9 +18,8 @@ from firmware.controller.warnings import warnings_of
 from firmware.errors import MoesError
 from firmware.logo import read_logo
 from firmware.money.audit import read_books
-from firmware.money.backups import match_folder_owner
 from firmware.money.books import Books, WriteError
-from firmware.money.folder import Folder
+from firmware.money.folder import Folder, match_folder_owner
 from firmware.money.ledger import Ledger
 from firmware.owner.doctor.finding import Finding
 from firmware.runtime.host import running_program

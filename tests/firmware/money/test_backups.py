@@ -4,13 +4,14 @@ import sqlite3
 import time
 from collections import namedtuple
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from firmware.controller.restored import after_restore
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError
-from firmware.money import backups
+from firmware.money import backups, copies
 from firmware.money.audit import audit, read_books, read_file
 from firmware.money.backups import BackupStore, automatic_backups, back_up
 from firmware.money.books import Books
@@ -18,6 +19,9 @@ from firmware.money.folder import BooksError, Folder
 from firmware.money.ledger import Count, Journal
 from firmware.money.restore import restore
 from tests.support.visitor import run_moes
+
+AMEND = partial(after_restore, load_config().money)
+DAY = 86_400
 
 
 @pytest.fixture
@@ -35,7 +39,7 @@ def keep(folder, *settings):
 
 def put_back(moes, folder, backup=None):
     moes.simulation.close()
-    return restore(store_of(folder), backup, None, after_restore)
+    return restore(store_of(folder), backup, None, AMEND)
 
 
 def tamper(path, sql):
@@ -54,28 +58,58 @@ def test_a_backup_beside_the_running_cabinet_is_one_whole_file(moes, folder):
 
 
 def test_commits_go_on_during_a_copy_and_stay_out_of_it(moes, folder, monkeypatch):
-    moes.fund()
+    moes.fund()("rig reels 1 1 1; pull")
     with monkeypatch.context() as patch:
-        patch.setattr(backups, "PAGES_AT_ONCE", 2)
-        patch.setattr(backups, "sync_path", lambda _: moes("pull"))
+        patch.setattr(copies, "ROWS_AT_ONCE", 1)
+        patch.setattr(copies, "sync_path", lambda _: moes("pull"))
         path = keep(folder)
     assert moes.rounds > 3
     assert moes.tilt is None
     with read_file(path, folder) as books:
-        assert books.meters.total(Count.ROUNDS) == 0
+        assert books.meters.total(Count.ROUNDS) == 1
 
 
 def test_rotation_follows_commits_and_not_the_clock(moes, folder):
     moes.fund()
-    made = []
-    for hours in range(5):
-        moes("pull")
-        made.append(keep(folder, "books.backups=3"))
-        backups.os.utime(made[-1], (0, time.time() - 3600 * hours))
+    made = [moes("pull") and keep(folder, "books.backups=9") for _ in range(4)]
+    for seconds, path in enumerate(made):
+        backups.os.utime(path, (0, time.time() // DAY * DAY + 9 - seconds))
+    made.append(moes("pull") and keep(folder, "books.backups=3"))
     stranger = folder.backups / "mine.sqlite"
     stranger.touch()
-    keep(folder, "books.backups=3")
     assert sorted(folder.backups.iterdir()) == [stranger, *made[2:]]
+
+
+def test_restarts_do_not_push_the_history_out(moes, folder):
+    made = [moes("coin") and keep(folder) for _ in range(3)]
+    for _ in range(15):
+        latest = moes("cut") and keep(folder)
+    assert sorted(folder.backups.iterdir()) == [*made[:2], latest]
+
+
+def test_older_backups_are_kept_by_day_and_by_week(moes, folder):
+    made = {}
+    for day in range(70):
+        made[day] = moes("coin") and keep(folder, "books.backups=2")
+        backups.os.utime(made[day], (0, (7 * 2000 + day) * DAY))
+    moes("coin")
+    keep(folder, "books.backups=2")
+    assert [day for day in made if made[day].exists()] == [27, 34, 41, 48, 55, 62, 64, 65, 66, 67, 68, 69]
+
+
+def test_another_cabinets_backups_in_a_shared_folder_are_left_alone(cabinet, folder, tmp_path):
+    shared = f"books.backup_folder='{tmp_path}'", "books.backups=1"
+    cabinet()("coin")
+    theirs = keep(folder, *shared)
+    cabinet().simulation.close()
+    shutil.rmtree(folder.path)
+    moes = cabinet()
+    made = [moes("coin 3") and keep(folder, *shared) for _ in range(2)]
+    assert sorted(tmp_path.glob("*.sqlite")) == [theirs, made[1]]
+    made[1].unlink()
+    moes.simulation.close()
+    with pytest.raises(MoesError, match="No good backup"):
+        restore(store_of(folder, *shared), None, None, AMEND)
 
 
 @pytest.mark.parametrize(
@@ -122,6 +156,10 @@ def test_a_backup_never_takes_the_room_that_coins_need(moes, folder, monkeypatch
     assert keep(folder, "books.backups=1") is None
     assert "too full" in caplog.text
     assert list(folder.backups.iterdir()) == [good]
+    assert folder.backup_status.failing
+    monkeypatch.undo()
+    assert keep(folder)
+    assert not folder.backup_status.failing
 
 
 def test_an_abandoned_backup_leaves_nothing_and_is_no_damage(moes, folder, monkeypatch):
@@ -175,7 +213,7 @@ def test_restore_passes_over_a_bad_backup_and_refuses_it_by_name(moes, folder):
 
 def test_restore_refuses_while_the_cabinet_runs(moes, folder):
     with pytest.raises(MoesError, match="in use"):
-        restore(store_of(folder), keep(folder), None, after_restore)
+        restore(store_of(folder), keep(folder), None, AMEND)
     assert moes.win_30().rounds == 1
 
 
@@ -184,7 +222,7 @@ def test_simulated_books_never_replace_real_ones(moes, folder, tmp_path):
     with closing(Books(real.path, "real", time.time)) as books:
         books.commit(b"{}", Journal())
     with pytest.raises(MoesError, match="holds simulated books"):
-        restore(store_of(real), keep(folder), None, after_restore)
+        restore(store_of(real), keep(folder), None, AMEND)
 
 
 def test_a_new_card_gets_the_old_books_from_the_stick(cabinet, folder, tmp_path):
@@ -196,34 +234,7 @@ def test_a_new_card_gets_the_old_books_from_the_stick(cabinet, folder, tmp_path)
     moes = cabinet()
     keep(folder, stick, "books.backups=1")
     moes.simulation.close()
-    assert restore(store_of(folder, stick), None, None, after_restore).rounds == 1
-
-
-def test_coins_taken_since_the_backup_are_not_credited_again(moes, folder):
-    moes("coin 2")
-    backup = keep(folder)
-    moes("coin 3; choose leave")
-    put_back(moes, folder, backup)
-    moes.simulation.crash()
-    assert moes("wait 2; attend").game == 200
-
-
-def test_a_payout_open_in_the_backup_waits_for_the_attendant(moes, folder):
-    made = []
-
-    def during_the_payout(_view):
-        if moes.cabinet.bowl.tray >= 5 and not made:
-            made.append(keep(folder))
-
-    moes.win_30().simulation.on_view = during_the_payout
-    assert moes("choose leave").tray == 30
-    put_back(moes, folder, made[0])
-    moes.simulation.crash()
-    assert (moes("wait 60").tray, moes.tilt) == (30, "books-restored")
-    assert 0 < moes.owed < 30
-    moes.cabinet.key.tap()
-    moes("wait 1; choose correct; enter 30; choose resume; wait 10")
-    assert (moes.tray, moes.owed, moes.tilt, moes.meters.total(Count.COINS_OUT)) == (30, 0, None, 30)
+    assert restore(store_of(folder, stick), None, None, AMEND).rounds == 1
 
 
 def test_the_commands_bring_vanished_books_back(tmp_path):

@@ -31,7 +31,7 @@ def spoil_the_schema(path):
 
 def test_a_flipped_bit_gives_the_right_figures_or_is_called_damage(tmp_path):
     verdicts = flip_bits(tmp_path, seed=1, flips=60)
-    assert len(verdicts) == 4
+    assert verdicts.keys() == {"noticed", "harmless", "started", "locked"}
 
 
 def test_a_damaged_schema_is_damage_and_restore_passes_over_a_backup_with_it(cabinet, folder):

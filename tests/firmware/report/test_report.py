@@ -23,7 +23,7 @@ from tests.support.visitor import run_moes
 
 NOON = 1_800_014_400  # 2027-01-15, UTC
 DAY = 86_400
-NAMES = ["=1+1", "<b>x</b>", "[red]AMY[/red]", "\x1b[2JBOB", "@SUM(A1)", 'ZOË, "Z"']
+NAMES = ["=1+1", "<b>x</b>", "[red]AMY[/red]", "\x1b[2JBOB", "@SUM(A1)", "a;=1+1;", 'ZOË, "Z"']
 
 
 @pytest.fixture(autouse=True)
@@ -144,7 +144,8 @@ def test_names_stay_text_in_a_spreadsheet_and_figures_stay_numbers(named, tmp_pa
     assert run_moes("report", "--csv", tmp_path / "r.csv", *named).returncode == 0
     rows = list(csv.reader(io.StringIO((tmp_path / "r.csv").read_text(encoding="utf-8-sig"))))
     players = {row[1]: row[4] for row in rows if row[:1] == ["Named players"]}
-    assert players.keys() == {"'=1+1", "<b>x</b>", "[red]AMY[/red]", "[2JBOB", "'@SUM(A1)", 'ZOË, "Z"'}
+    assert players.keys() == {"'=1+1", "<b>x</b>", "[red]AMY[/red]", "[2JBOB", "'@SUM(A1)", "a;'=1+1;", 'ZOË, "Z"'}
+    assert '"Named players","[2JBOB",1,1.00,-1.00' in (tmp_path / "r.csv").read_text(encoding="utf-8-sig")
     assert set(players.values()) == {"-1.00"}
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError
-from firmware.money.audit import read_file
+from firmware.money.audit import read_books, read_file
 from firmware.money.folder import DiskTrouble, Folder
 from firmware.money.ledger import Count
 from firmware.runtime import host
@@ -119,7 +119,9 @@ def test_the_key_restores_from_the_locked_screen(locked):
     (bench := start()).run(attendant())
     assert bench.real.wants_restart
     (bench := start()).run()
-    assert (bench.view.balances.game, "books-restored" in str(bench.view.page)) == (300, True)
+    assert (bench.view.balances.game, "books-restored" in str(bench.view.page)) == (0, True)
+    with read_books(Folder(bench.data)) as books:
+        assert [(each.method, each.owed) for each in books.accounts.payouts] == [("held", 3)]
 
 
 def test_books_on_a_full_card_are_copied_from_the_locked_screen_for_the_right_pin(locked, monkeypatch):

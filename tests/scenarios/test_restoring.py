@@ -1,0 +1,229 @@
+"""A restore never pays by itself and never forgets a debt, and no copy of the books holds a secret."""
+
+import shutil
+from functools import partial
+
+import msgspec
+import pytest
+
+from firmware.controller.restored import after_restore
+from firmware.controller.settings import load_config
+from firmware.money import restore as restoring
+from firmware.money.audit import audit, read_books, read_file
+from firmware.money.backups import BackupStore, Whose
+from firmware.money.copies import write_copy
+from firmware.money.folder import Folder
+from firmware.money.records import Method
+from firmware.runtime import stick as stick_files
+from tests.support.labs import SureLab
+from tests.support.visitor import ROOT, run_moes
+
+CLAIMS, NO_KEY, PIN = "hopper.driver=claim", "pins.key=none", b"123412"
+RESUME = "key; choose resume"
+
+
+@pytest.fixture
+def cabinet(cabinet):
+    """With a lab that answers, so that coins can play blackjack."""
+    return partial(cabinet, advisor=SureLab())
+
+
+class Card:
+    """The folder of the cabinet's books, and what can befall it."""
+
+    def __init__(self, cabinet, scratch):
+        self.switch_on, self.folder, self._scratch = cabinet, Folder(scratch / "books"), scratch
+
+    def back_up(self, **options):
+        with read_books(self.folder) as books:
+            write_copy(books, path := self._scratch / f"{books.head.identity}-{books.head.commits}.sqlite", **options)
+        return path
+
+    def restore(self, moes, backup, *settings):
+        moes.simulation.close()
+        config = load_config(None, settings)
+        restoring.restore(BackupStore(self.folder, config.books), backup, None, partial(after_restore, config.money))
+        moes = self.switch_on(*settings)
+        with read_books(self.folder) as books:
+            audit(books)
+        return moes
+
+    def ruin(self, moes):
+        moes.simulation.close()
+        with self.folder.books.open("r+b") as file:
+            file.write(bytes(100))
+        return moes
+
+    def renew(self, moes, *settings):
+        moes.simulation.close()
+        shutil.rmtree(self.folder.path)
+        return self.switch_on(*settings)
+
+    def debts(self):
+        with read_books(self.folder) as books:
+            return [(each.method, each.owed) for each in books.accounts.payouts if each.owed]
+
+
+@pytest.fixture
+def card(cabinet, tmp_path, monkeypatch):
+    monkeypatch.setattr(stick_files, "_report", lambda *_: b"")
+    return Card(cabinet, tmp_path)
+
+
+def test_a_prize_that_was_paid_since_the_backup_is_not_paid_again(moes, card):
+    backup = moes.win_30() and card.back_up()
+    moes = card.restore(moes("choose leave"), backup)(f"{RESUME}; wait 300")
+    assert (moes.tray, moes.game, moes.bankk, moes.owed, moes.pool) == (0, 0, 0, 0, 171)
+
+
+def test_credit_carries_over_and_waits_for_its_visitor(moes, card):
+    backup = moes("coin 2") and card.back_up()
+    moes = card.restore(moes("coin 6"), backup)(f"{RESUME}; wait 900")
+    assert (moes.tray, moes.game) == (0, 800)
+    assert moes("rig reels 1 2 3; pull; wait 300").tray == 3
+
+
+def test_a_hand_in_progress_carries_over_in_place_of_the_backups(moes, card):
+    backup = moes("coin 30; game blackjack bet=6; rig cards 10 9 10 8; pull") and card.back_up()
+    moes("choose stand; choose leave; coin 20; game blackjack bet=10; rig cards 10 9 9 8; pull")
+    assert card.restore(moes, backup)(f"{RESUME}; choose stand; choose leave").tray == 30
+
+
+def test_a_claim_issued_since_stands_and_one_paid_since_is_gone(cabinet, card):
+    moes = cabinet(CLAIMS)("coin 4; choose leave")
+    backup = card.back_up()
+    moes("key; choose coins; choose handpay; choose ok; key; coin 30; choose leave")
+    (claim,) = moes.query("SELECT DISTINCT claim FROM payouts WHERE due = 30 AND claim")
+    moes = card.restore(moes, backup, CLAIMS)
+    assert card.debts() == [(Method.CLAIM, 30)]
+    assert moes.query("SELECT DISTINCT claim FROM payouts WHERE due = 30 AND claim") == [claim]
+    with read_books(card.folder) as books:
+        assert books.history.visits(books.accounts, 0, 9)[-1].payout.owed == 0
+
+
+def test_the_hopper_the_cash_box_and_the_takings_still_tally(moes, card):
+    backup = moes("refill 100; coin 5") and card.back_up()
+    moes = card.restore(moes("coin 5; rig reels 1 2 3; pull; choose leave; refill 50"), backup)
+    assert (moes.meters.hopper_level, moes.meters.cash_box) == (145, 1000)
+    assert moes.query("SELECT sum(money_in), sum(money_out) FROM nights") == [(1000, 500)]
+
+
+def test_a_jackpot_carries_over_as_it_stood(cabinet, card):
+    moes = cabinet("money.top_prize=none")("coin 9; game reels machine=moon coins=3")
+    spin = "rig line blank blank blank; pull"
+    backup = moes(spin) and card.back_up()
+    fund = moes(spin)(spin).simulation.context.saved.jackpots.copy()
+    assert card.restore(moes, backup, "money.top_prize=none").simulation.context.saved.jackpots == fund != {}
+
+
+@pytest.mark.parametrize("loss", [Card.ruin, Card.renew])
+@pytest.mark.parametrize(
+    ("steps", "coins"),
+    [
+        ("rig bankk 500; choose check; choose transfer; enter 30; rig reels 2 2 2; pull", 30),
+        ("coin 20; game blackjack bet=10; rig cards 10 9 9 8; pull; expect game 1000", 20),
+        ("coin 9; fault jam 2; choose leave", 7),
+    ],
+)
+def test_without_the_later_books_a_debt_is_held_and_the_pool_is_empty(moes, card, loss, steps, coins):
+    backup = moes(steps) and card.back_up()
+    moes = card.restore(loss(card, moes), backup)
+    assert (moes.pool, moes.game) == (0, 0)
+    assert (moes(f"{RESUME}; wait 600; cut; wait 600").tray, moes.tilt) == (0, None)
+    assert card.debts() == [(Method.HELD, coins)]
+    assert moes("coin 3; choose leave").tray == 3
+
+
+def test_another_cabinets_debts_are_held_and_this_ones_stand(cabinet, card):
+    moes = cabinet(CLAIMS)("coin 4; choose leave")
+    theirs = card.back_up()
+    moes = card.restore(card.renew(moes, CLAIMS)("coin 9; choose leave; coin 2"), theirs, CLAIMS)
+    assert (card.debts(), moes.game, moes.pool) == ([(Method.HELD, 4), (Method.CLAIM, 9)], 200, 200)
+
+
+def test_a_newer_backup_restored_after_an_older_one_forgets_none_of_its_debts(cabinet, card):
+    moes = cabinet(CLAIMS)("coin 4; choose leave")
+    older = card.back_up()
+    newer = moes("coin 9; choose leave") and card.back_up()
+    moes = card.restore(card.ruin(moes), older, CLAIMS)(RESUME)
+    card.restore(moes("coin 50" + "; rig reels 1 2 3; pull" * 9), newer, CLAIMS)
+    assert sorted(card.debts()) == [(Method.HELD, 4), (Method.HELD, 9)]
+
+
+def test_books_that_have_lost_their_latest_entries_vouch_for_nothing(moes, card):
+    backup = card.back_up()
+    rolled_back = moes("coin 5") and card.back_up()
+    moes("choose leave").simulation.close()
+    shutil.copy(rolled_back, card.folder.books)
+    assert (card.restore(moes, backup).game, card.debts()) == (0, [(Method.HELD, 5)])
+
+
+def test_a_restore_that_is_cut_short_still_finds_the_debts(cabinet, card, monkeypatch):
+    moes = cabinet(CLAIMS)
+    backup = card.back_up()
+    with monkeypatch.context() as patch:
+        patch.setattr(restoring, "rename", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            card.restore(moes("coin 30; choose leave"), backup, CLAIMS)
+    card.restore(moes, backup, CLAIMS)
+    assert card.debts() == [(Method.CLAIM, 30)]
+
+
+def test_a_cabinets_own_backups_come_first_and_anothers_are_known(moes, card, tmp_path):
+    (stick := tmp_path / "stick").mkdir()
+    moes(f'coin 9; stick in "{stick}"; export')
+    restorer = card.renew(moes)(f'coin 1; stick in "{stick}"; export').simulation.context.host.restorer
+    offered = [restorer.fetch(skip, stick_files.places(stick)) for skip in (0, 1)]
+    assert [each.whose for each in offered] == [Whose.OURS, Whose.OTHER]
+    assert offered[0].name < offered[1].name
+
+
+def test_no_copy_holds_a_secret(cabinet, card, tmp_path):
+    (stick := tmp_path / "stick").mkdir()
+    moes = cabinet(NO_KEY, "alerts.urls=['ntfy://localhost/hush']")(f'key; key; coin 3; stick in "{stick}"; export')
+    assert PIN in b"".join(path.read_bytes() for path in card.folder.path.glob("books.sqlite*"))
+    for arguments in ((), (stick,)):
+        assert run_moes("backup", *arguments, "--data", moes.simulation.loop.books.folder.path).returncode == 0
+    copies = [path for path in (*stick.rglob("*"), *card.folder.backups.iterdir()) if path.is_file()]
+    assert sum(path.suffix == ".sqlite" for path in copies) == 3
+    assert [path for path in copies if PIN in path.read_bytes() or b"hush" in path.read_bytes()] == []
+
+
+@pytest.mark.parametrize("loss", [lambda _, moes: moes, Card.ruin])
+def test_the_cards_pin_wins_over_that_of_an_old_backup(cabinet, card, loss):
+    moes = cabinet(NO_KEY)
+    moes.simulation.context.saved.pin.digits = "431243"
+    (backup,) = (ROOT / "tests/fixtures/stick-v2").glob("*.sqlite")
+    assert PIN in backup.read_bytes()
+    moes = card.restore(loss(card, moes("coin")), backup, NO_KEY)
+    assert moes.simulation.context.saved.pin.digits == "431243"
+    assert card.debts() == [(Method.HELD, 30), (Method.HELD, 4)]
+
+
+def test_a_phones_copy_gives_away_no_card_and_no_claim_and_forgets_no_debt(cabinet, card):
+    moes = cabinet(CLAIMS)("coin 4; choose leave; coin 20; game blackjack bet=10; rig cards 10 9 9 8; pull")
+    copy = card.back_up(for_phone=True)
+    with read_file(copy, card.folder) as books:
+        assert books.database.execute("SELECT max(claim) FROM payouts").fetchone() == (0,)
+        assert [each.claim for each in books.accounts.payouts] == [0]
+        assert "games" not in msgspec.json.decode(books.head.state)
+    card.restore(card.ruin(moes), copy, CLAIMS)
+    assert card.debts() == [(Method.HELD, 4), (Method.HELD, 20)]
+
+
+def test_damaged_books_still_reach_the_stick_with_their_last_good_backup(cabinet, card, tmp_path):
+    (stick := tmp_path / "stick").mkdir()
+    moes = cabinet(NO_KEY)("key; key; coin 20; game blackjack bet=10; rig cards 10 9 10 8; pull; choose stand")
+    store = BackupStore(card.folder, load_config().books)
+    with read_books(card.folder) as books:
+        good = store.add(books)
+    moes.simulation.close()
+    stored = card.folder.books.read_bytes()
+    assert b"blackjackclassic" in stored
+    card.folder.books.write_bytes(stored.replace(b"blackjackclassic", b"blackjackcl\xe1ssic"))
+    assert "damaged" in run_moes("backup", "--data", card.folder.path).stderr
+    with pytest.raises(stick_files.HostError, match="What could be saved"):
+        stick_files.copy_books(stick, store, "", None)
+    copied = {path.name: path.read_bytes() for path in stick.glob("moes/copy-0001/*")}
+    assert copied.keys() == {good.name, "damaged-books.db", "settings.toml"}
+    assert (b"blackjackcl" in copied["damaged-books.db"], PIN in b"".join(copied.values())) == (True, False)
