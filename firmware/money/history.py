@@ -56,6 +56,13 @@ class History:
         ended = [PastVisit(at, record, self._payout_of(record.number, accounts)) for at, record in rows]
         return (current[skip:] + ended)[:most]
 
+    def visit(self, accounts: Accounts, number: int) -> PastVisit | None:
+        if number == accounts.visit.number:
+            return None if accounts.visit.is_empty else PastVisit(None, accounts.visit, None)
+        for at, record in self.read(VisitRecord, "visits WHERE number = ?", number):
+            return PastVisit(at, record, self._payout_of(number, accounts))
+        return None
+
     def steps(self, visit: int, skip: int, most: int) -> list[tuple[int, VisitStep]]:
         return self.read(VisitStep, "steps WHERE visit = ? AND step > ? ORDER BY step LIMIT ?", visit, skip, most)
 

@@ -69,7 +69,8 @@ def takings(books: Snapshot, now: float) -> Takings:
         ]
 
     games = _games((each for each in year if each.night > tonight - GAME_NIGHTS), cash)
-    return Takings(cash, *map(periods, (night_starts, week_starts, month_starts)), games, _totals(None, undated, cash))
+    by_night, by_week, by_month = map(periods, (night_starts, week_starts, month_starts))
+    return Takings(cash, by_night, by_week, by_month, games, _totals(None, undated, cash))
 
 
 def _latest_night(books: Snapshot) -> int:
