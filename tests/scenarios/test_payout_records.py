@@ -5,12 +5,9 @@ import shutil
 
 import pytest
 
-from firmware.controller.restored import after_restore
 from firmware.money.audit import audit, read_books
-from firmware.money.backups import BackupStore, back_up
 from firmware.money.folder import BooksError
 from firmware.money.ledger import Count, Movement
-from firmware.money.restore import restore
 from tests.support.visitor import CASH, run_moes
 
 MOTOR, CUBE, CLAIMS = "hopper.driver=motor", "sim.hopper_model=cube", "hopper.driver=claim"
@@ -28,19 +25,6 @@ def out_and_overpaid(moes):
     return moes.meters.coins_ejected, overpaid // 100
 
 
-def backed_up(moes):
-    store = BackupStore(moes.simulation.loop.books.folder, moes.simulation.config.books)
-    back_up(store, pytest.fail)
-
-    def put_back():
-        moes.simulation.close()
-        restore(store, None, None, after_restore)
-        moes.simulation.crash()
-        return moes("wait 1")
-
-    return put_back
-
-
 def test_correcting_the_last_visitors_tray_leaves_this_visitors_hand_alone(cabinet):
     moes = cabinet(*CASH)("coin 10; fault cut 3; choose leave; wait 20")
     moes(f"coin 15; game blackjack bet=10; rig cards 10 10 6 10; pull; {CORRECT} 9; cut; wait 20")
@@ -49,22 +33,9 @@ def test_correcting_the_last_visitors_tray_leaves_this_visitors_hand_alone(cabin
 
 def test_the_audit_catches_a_stake_without_a_round(moes):
     moes("coin 5").simulation.context.cashier.stake(500)
-    moes.simulation.context.saved.accounts.purses = type(moes.simulation.context.cashier.purses)()
+    moes.simulation.context.saved.accounts.purse = type(moes.simulation.context.cashier.purse)()
     with pytest.raises(BooksError, match="rounds' stakes come to 0"):
         audited(moes("wait 11"))
-
-
-def test_a_restored_hand_pay_that_is_corrected_away_leaves_no_tilt(cabinet):
-    moes = cabinet(*CASH, "money.handpay_above=5")("coin 10; choose leave")
-    put_back = backed_up(moes)
-    moes("attend")
-    assert (put_back()("key; choose correct; enter 10; choose resume").tilt, moes.owed, moes.tray) == (None, 0, 0)
-
-
-def test_a_restore_does_not_refill_the_pool(moes):
-    put_back = backed_up(moes)
-    moes.win_30()("choose leave")
-    assert put_back().pool == 170
 
 
 @pytest.mark.parametrize(("found", "figures"), [(1, (31, 1)), (0, (30, 0)), (3, (33, 3))])
@@ -182,13 +153,6 @@ def test_a_jackpot_that_the_hopper_is_known_not_to_hold_goes_to_the_attendant(mo
     assert moes("attend; coin 2; choose leave").tray == 2
 
 
-def test_a_restore_does_not_bring_back_a_jackpot_that_has_been_won(moes):
-    moes("coin 30; game reels machine=moon coins=3;" + "rig line blank blank blank; pull;" * 9)
-    put_back, grown = backed_up(moes), moes.simulation.context.saved.jackpots["moon"]
-    won = moes(JACKPOT).simulation.context.saved.jackpots["moon"]
-    assert audited(put_back()).simulation.context.saved.jackpots["moon"] == won < grown
-
-
 def test_a_count_of_the_tray_far_beyond_what_was_due_is_asked_about_again(cabinet):
     moes = cabinet(MOTOR)("coin 10; fault jam 3; choose leave; wait 16; key; choose correct; choose most; choose ok")
     assert ("Are you sure?" in moes.text, moes.owed) == (True, 7)
@@ -203,21 +167,3 @@ def test_attend_confirms_a_true_count_however_large(cabinet):
 def test_the_goodbye_counts_every_coin_in_the_tray(cabinet):
     moes = cabinet(MOTOR)("coin 10; fault overrun 5; choose leave; attend")
     assert (moes.tray, "15 coins paid" in moes.text) == (15, True)
-
-
-def test_a_restore_logs_the_claims_that_have_come_or_gone_since_the_backup(cabinet):
-    moes = cabinet(CLAIMS)("coin 7; choose leave; coin 2; choose leave")
-    put_back = backed_up(moes)
-    moes("key; choose coins; choose handpay; choose ok; key; coin 3; choose leave")
-    _, paid, new = (claim for (claim,) in moes.query("SELECT max(claim) FROM payouts GROUP BY number ORDER BY number"))
-    assert put_back().logged("service")[-2:] == [
-        f"Claim {paid}, for 2 coins, was not waiting in the books that were replaced: it may have been paid.",
-        f"Claim {new}, for 3 coins, was waiting in the books that were replaced, and is not in these.",
-    ]
-
-
-def test_a_restore_does_not_bring_back_an_old_pin(cabinet):
-    moes = cabinet("pins.key=none")("key")
-    put_back = backed_up(moes)
-    moes("choose pin;" + "press 4; press 3;" * 6)
-    assert "Clear and resume" in put_back()("choose attendant;" + "press 4; press 3;" * 3).text

@@ -113,7 +113,10 @@ def test_a_jackpot_carries_over_as_it_stood(cabinet, card):
     spin = "rig line blank blank blank; pull"
     backup = moes(spin) and card.back_up()
     fund = moes(spin)(spin).simulation.context.saved.jackpots.copy()
-    assert card.restore(moes, backup, "money.top_prize=none").simulation.context.saved.jackpots == fund != {}
+    moes = card.restore(moes, backup, "money.top_prize=none")
+    assert moes.simulation.context.saved.jackpots == fund != {}
+    won = moes(f"{RESUME}; game reels machine=moon coins=3; rig line moon moon moon; pull").simulation.context.saved
+    assert card.restore(moes, backup, "money.top_prize=none").simulation.context.saved.jackpots == won.jackpots != fund
 
 
 @pytest.mark.parametrize("loss", [Card.ruin, Card.renew])

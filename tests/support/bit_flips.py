@@ -69,7 +69,8 @@ def flip_bits(scratch, seed, flips):
         try:
             return reader(damaged)
         except MoesError as error:
-            assert "moes restore" in str(error), error
+            if "moes restore" not in str(error):
+                raise
             return None
 
     def stored_records(folder):

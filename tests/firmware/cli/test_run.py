@@ -6,6 +6,7 @@ import sqlite3
 import sys
 import threading
 from contextlib import closing
+from functools import partial
 
 import msgspec
 import pygame
@@ -280,7 +281,8 @@ def test_bad_books_lock_the_service_until_they_are_restored(bench, monkeypatch, 
     def mend():
         assert harm in bench.words
         assert_harmless(bench.cabinet)
-        restore(BackupStore(Folder(bench.data), bench.config.books), None, "real", after_restore)
+        amend = partial(after_restore, bench.config.money)
+        restore(BackupStore(Folder(bench.data), bench.config.books), None, "real", amend)
         yield 1000
 
     with listening(monkeypatch) as systemd:
