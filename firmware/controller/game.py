@@ -20,7 +20,7 @@ from firmware.controller.scores import BIGGEST_WINS, Board, Scores
 from firmware.controller.view import Outcome, Page
 from firmware.games.boards import Standing
 from firmware.games.coin_rule import CoinRule, Results
-from firmware.games.odds import Wager
+from firmware.games.odds import Outcomes, Wager
 from firmware.money.cashier import Cashier
 from firmware.money.jackpots import JackpotFunds
 from firmware.money.ledger import Ledger
@@ -323,6 +323,14 @@ class Game(ABC, Generic[Memory]):
     def odds(self) -> Mapping[str, Wager]:
         """The exact odds of each form of the game, by name: its rows of the odds sheet."""
         return {}
+
+    def wagers(self, advisor: Advisor, coin_play: bool) -> Sequence[Wager]:
+        """Every bet on offer in free play or in coin play, for the lab's nights. By default, those of `odds`."""
+        wagers = list(self.odds().values())
+        return [each for each in wagers if self._offers_for_coins(each.outcomes)] if coin_play else wagers
+
+    def _offers_for_coins(self, outcomes: Outcomes) -> bool:
+        return outcomes.return_percent < 100 and self.coin_rule.allows(outcomes.chances)
 
     def best_returns(self, advisor: Advisor) -> Mapping[str, float | None]:
         """The percentage that each form of the game returns with best play. Cash mode refuses a None."""

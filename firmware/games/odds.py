@@ -1,7 +1,7 @@
 """The exact odds of a bet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
@@ -42,3 +42,4 @@ class Wager:
     outcomes: Outcomes
     action: Literal["spins", "throws", "hands"] = "spins"
     actions_a_round: float = 1.0
+    answers: Mapping[str, int | str] = field(default_factory=dict)  # how the game is set up for it, by `Setting.id`

@@ -7,24 +7,28 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Condition, Thread
 from typing import IO
 
 import msgspec
 from msgspec.structs import replace
 
+from firmware.config.schema import Config
 from firmware.errors import MoesError
 from firmware.games.blackjack.advice import Trial
 from firmware.games.blackjack.rules import Rules
 from firmware.lab.cache import FOLDER_VARIABLE, cache_folder
 from firmware.lab.experiment import STRATEGIES
-from firmware.lab.messages import Answer, Request, Solve, SolveAnswer, StartTrial, StopTrial, TrialAnswer
+from firmware.lab.messages import Answer, Foresee, Reply, Request, Solve, StartTrial, StopTrial, TrialAnswer
 from firmware.lab.solution import Solution, essentials, stored_solution
+from firmware.money.forecast import Forecast, Habits
 
 log = logging.getLogger(__name__)
 
 WORKER_COMMAND = (sys.executable, "-P", "-m", "firmware.lab.worker")
+IDLE_SECONDS = 30.0  # after which the worker ends, to give its memory back
+_FORECASTS_KEPT = 32
 
 
 class LabClient:
@@ -36,7 +40,7 @@ class LabClient:
         self.version = 0  # rises with every answer
         self._folder, self._blocking = cache_dir or cache_folder(), blocking
         self._changed = Condition()
-        self._answers: dict[Rules, SolveAnswer | None] = {}  # None while awaited
+        self._replies: dict[Solve | Foresee, Reply | None] = {}  # None while awaited
         self._trial, self._trial_number = Trial(), 0
         self._requests: SimpleQueue[Request | None] = SimpleQueue()
         self._sender: Thread | None = None
@@ -46,20 +50,18 @@ class LabClient:
     @property
     def busy(self) -> bool:
         with self._changed:
-            return self._trial.running or None in self._answers.values()
+            return self._trial.running or None in self._replies.values()
 
     def solved(self, rules: Rules) -> Solution | None:
-        rules = essentials(rules)
-        with self._changed:
-            if rules not in self._answers:
-                self._answers[rules] = None
-                self._ask(Solve(rules))
-            if self._blocking:
-                self._changed.wait_for(lambda: self._answers[rules])
-            answer = self._answers[rules]
-        if answer and answer.error and self._blocking:
-            raise MoesError(f"The blackjack odds could not be worked out. {answer.error}")
-        return answer.solution if answer else None
+        reply = self._reply(Solve(essentials(rules)))
+        if reply and reply.error and self._blocking:
+            raise MoesError(f"The blackjack odds could not be worked out. {reply.error}")
+        return reply.solution if reply else None
+
+    def forecast(self, config: Config, habits: Habits) -> Forecast | None:
+        """Asks about a night. The same settings and habits always give the same figures."""
+        reply = self._reply(Foresee(msgspec.json.encode(config), habits))
+        return reply.forecast if reply else None
 
     def start_trial(self, rules: Rules, strategies: Sequence[str], seed: int) -> None:
         with self._changed:
@@ -89,6 +91,19 @@ class LabClient:
         if self._sender:
             self._sender.join()
 
+    def _reply(self, question: Solve | Foresee) -> Reply | None:
+        """The reply if it has come. A question is asked only once."""
+        with self._changed:
+            if question not in self._replies:
+                forecasts = [each for each, reply in self._replies.items() if reply and isinstance(each, Foresee)]
+                for old in forecasts[:-_FORECASTS_KEPT]:
+                    del self._replies[old]
+                self._replies[question] = None
+                self._ask(question)
+            if self._blocking:
+                self._changed.wait_for(lambda: self._replies[question])
+            return self._replies[question]
+
     def _ask(self, request: Request) -> None:
         if self._closed:
             self._fail_pending("The lab is closed.")
@@ -99,9 +114,9 @@ class LabClient:
             self._sender.start()
 
     def _send_requests(self) -> None:
-        while (request := self._requests.get()) and not self._closed:
+        while (request := self._next_request()) and not self._closed:
             if isinstance(request, Solve) and (solution := stored_solution(request.rules, self._folder)):
-                self._receive(SolveAnswer(request.rules, solution))
+                self._receive(Reply(request, solution))
                 continue
             try:
                 worker = self._worker or self._start_worker()
@@ -113,6 +128,17 @@ class LabClient:
                 assert worker.stdin
                 worker.stdin.write(msgspec.json.encode(request) + b"\n")
                 worker.stdin.flush()
+
+    def _next_request(self) -> Request | None:
+        """Waits for one, and ends the worker if it is idle meanwhile."""
+        while self._worker:
+            with suppress(Empty):
+                return self._requests.get(timeout=IDLE_SECONDS)
+            with self._changed:
+                if (worker := self._worker) and not self.busy:
+                    self._worker = None
+                    worker.kill()
+        return self._requests.get()
 
     def _start_worker(self) -> subprocess.Popen[bytes]:
         environment = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"} | {
@@ -140,12 +166,15 @@ class LabClient:
                     self._receive(decoder.decode(line))
             finally:
                 worker.kill()
-        self._lose_worker(f"stopped with status {worker.wait()}")
+        status = worker.wait()
+        with self._changed:
+            if self._worker is worker:  # else it was ended for being idle
+                self._lose_worker(f"stopped with status {status}")
 
     def _receive(self, answer: Answer) -> None:
         with self._changed:
-            if isinstance(answer, SolveAnswer):
-                self._answers[answer.rules] = answer
+            if isinstance(answer, Reply):
+                self._replies[answer.question] = answer
             elif answer.number == self._trial_number:
                 self._trial = answer.trial
             else:
@@ -162,7 +191,7 @@ class LabClient:
             self._fail_pending(f"The lab's worker {how}. Try `moes lab solve` to see why.")
 
     def _fail_pending(self, error: str) -> None:
-        for rules in [rules for rules, answer in self._answers.items() if answer is None]:
-            self._receive(SolveAnswer(rules, None, error))
+        for question in [question for question, reply in self._replies.items() if reply is None]:
+            self._receive(Reply(question, error=error))
         if self._trial.running:
             self._receive(TrialAnswer(self._trial_number, replace(self._trial, running=False, error=error)))

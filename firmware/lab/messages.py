@@ -5,12 +5,20 @@ from msgspec import Struct
 from firmware.games.blackjack.advice import Trial
 from firmware.games.blackjack.rules import Rules
 from firmware.lab.solution import Solution
+from firmware.money.forecast import Forecast, Habits
 
 
-class Solve(Struct, tag=True):
+class Solve(Struct, frozen=True, tag=True):
     """A request for one table's solution."""
 
     rules: Rules
+
+
+class Foresee(Struct, frozen=True, tag=True):
+    """A request for the forecast of a night."""
+
+    config: bytes  # as JSON
+    habits: Habits
 
 
 class StartTrial(Struct, tag=True):
@@ -27,11 +35,12 @@ class StopTrial(Struct, tag=True):
     """A request to end the running trial."""
 
 
-class SolveAnswer(Struct, tag=True):
-    """A solution, or why there is none."""
+class Reply(Struct, tag=True):
+    """The answer to a question, or why there is none."""
 
-    rules: Rules
-    solution: Solution | None
+    question: Solve | Foresee
+    solution: Solution | None = None
+    forecast: Forecast | None = None
     error: str = ""
 
 
@@ -42,5 +51,5 @@ class TrialAnswer(Struct, tag=True):
     trial: Trial
 
 
-Request = Solve | StartTrial | StopTrial
-Answer = SolveAnswer | TrialAnswer
+Request = Solve | Foresee | StartTrial | StopTrial
+Answer = Reply | TrialAnswer

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from math import floor, sqrt
 
-from msgspec import Struct, convert
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from firmware.config.schema import Config
@@ -14,33 +14,31 @@ from firmware.controller.flows.reels.settings import ReelsSettings
 from firmware.controller.flows.slots import SlotsSettings
 from firmware.controller.flows.tenzi import TenziSettings
 from firmware.controller.settings import GameTypes
-from firmware.games.blackjack.rules import Rules
-from firmware.games.odds import Outcomes
-from firmware.games.reels.machine import Machine
+from firmware.games.odds import Wager
 from firmware.games.slots import Paytable
 from firmware.games.tenzi import odds as tenzi_odds
 from firmware.games.tenzi.dice import NAMES
 from firmware.lab.experiment import Experiment, Gambler, Stakes, Strategy
+from firmware.lab.night import forecast
+from firmware.lab.offers import house_of
 from firmware.lab.pool import WorkerPool
-from firmware.lab.reels import BetOdds, bet_odds
+from firmware.lab.reels import BetOdds, machine_odds
 from firmware.lab.results import figures
 from firmware.lab.simulate import play
+from firmware.lab.solution import Solution
 from firmware.lab.solved import solution_for
+from firmware.lab.visits import Pace
+from firmware.money.forecast import Forecast, Habits
 
 BLACKJACK_ROUNDS = 2_000_000
+NIGHTS = 2_000
 
 
-class Pace(Struct, frozen=True):
-    """How much one player gets through in an hour."""
+class GameOdds(Struct, frozen=True):
+    """The odds of one form of one game."""
 
-    spins: int
-    throws: int
-    hands: int
-
-
-class Odds(Struct, frozen=True):
-    """Of one game at its least stake."""
-
+    name: str
+    enabled: bool
     stake_cents: int
     return_percent: float
     hit_rate_percent: float  # how often any money comes back
@@ -50,85 +48,86 @@ class Odds(Struct, frozen=True):
     fit_for_cash: bool
 
 
-class SlotsOdds(Odds, frozen=True):
-    """The slots' odds, with the prizes that give them."""
+class SlotsPrizes(Struct, frozen=True):
+    """What the slots pay."""
 
-    enabled: bool
     triple_cents: int
     pair_cents: int
 
 
-class TenziOdds(Struct, frozen=True):
-    """Tenzi's odds and prizes, by the number of dice."""
+class WantedSlots(GameOdds, frozen=True):
+    """Other prizes for the slots, and the odds that they would give."""
 
-    enabled: bool
+    triple_cents: int
+    pair_cents: int
+
+
+class TenziPrizes(Struct, frozen=True):
+    """Tenzi's mean throws and its prizes, by the number of dice."""
+
     mean_rolls: dict[int, float]
-    staked: dict[int, Odds]
     prizes: dict[int, tuple[tenzi_odds.Prize, ...]]
 
 
-class BlackjackOdds(Odds, frozen=True):
-    """A table's odds, with the solver's figures."""
+class Edges(Struct, frozen=True):
+    """The solver's figures for a blackjack table."""
 
     house_edge_percent: float
     optimal_house_edge_percent: float
     error_percent: float
 
 
-class Row(Odds, frozen=True):
-    """One form of one game."""
-
-    name: str
-    enabled: bool
-
-
-class Sheet(Struct, frozen=True):
-    """Every game's odds: a row for each form of each, and then the details of those that have any."""
+class OddsSheet(Struct, frozen=True):
+    """Every game's odds, the details of those that have any, and a usual night."""
 
     cash: bool
-    games: list[Row]
-    slots: SlotsOdds
+    games: list[GameOdds]
+    slots: SlotsPrizes
     wanted_return_percent: float
-    wanted_slots: SlotsOdds | None
-    tenzi: TenziOdds
-    blackjack: dict[str, BlackjackOdds]
-    blackjack_enabled: bool
+    wanted_slots: WantedSlots | None
+    tenzi: TenziPrizes
+    blackjack: dict[str, Edges]
     reels: dict[str, list[BetOdds]]
+    night: Forecast
 
 
-def odds_sheet(config: Config, pace: Pace, wanted_return_percent: float, seed: int, pool: WorkerPool) -> Sheet:
-    wanted = paytable_returning(SlotsSettings.of(config).paytable, wanted_return_percent)
-    blackjack = BlackjackSettings.of(config)
-    tables = _blackjack(dealt_variants(config), blackjack.min_bet, pace, seed, pool)
-    solved = [_row(name, blackjack.enabled, odds) for name, odds in tables.items()]
-    return Sheet(
+def odds_sheet(config: Config, pace: Pace, wanted_return_percent: float, seed: int, pool: WorkerPool) -> OddsSheet:
+    slots, tenzi_return, tables = (
+        SlotsSettings.of(config),
+        TenziSettings.of(config).return_percent,
+        dealt_variants(config),
+    )
+    solutions = dict(zip(tables, pool.map(solution_for, [(rules,) for rules in tables.values()]), strict=True))
+    return OddsSheet(
         cash=config.money.cash,
-        games=exact_rows(config, pace) + solved,
-        slots=_slots(SlotsSettings.of(config).paytable, SlotsSettings.of(config).enabled, pace),
+        games=exact_odds(config, pace) + _blackjack_odds(config, solutions, pace, seed, pool),
+        slots=SlotsPrizes(slots.triple, slots.pair),
         wanted_return_percent=wanted_return_percent,
-        wanted_slots=_slots(wanted, SlotsSettings.of(config).enabled, pace) if wanted else None,
-        tenzi=_tenzi(config, pace),
-        blackjack=tables,
-        blackjack_enabled=blackjack.enabled,
-        reels={name: machine_odds(config, each, pace) for name, each in ReelsSettings.of(config).machines.items()},
+        wanted_slots=_wanted_slots(slots, wanted_return_percent, pace),
+        tenzi=TenziPrizes(
+            mean_rolls={size: float(tenzi_odds.mean_throws(size)) for size in NAMES},
+            prizes={size: tenzi_odds.paytable(size, tenzi_return) for size in NAMES},
+        ),
+        blackjack={
+            name: Edges(each.house_edge_percent, each.optimal_house_edge_percent, each.error_percent)
+            for name, each in solutions.items()
+        },
+        reels={
+            name: machine_odds(machine, config.money, pace, seed)
+            for name, machine in ReelsSettings.of(config).machines.items()
+        },
+        night=forecast(house_of(config), Habits(), NIGHTS, seed, pace),
     )
 
 
-def exact_rows(config: Config, pace: Pace, game_types: GameTypes = GAMES) -> list[Row]:
+def exact_odds(config: Config, pace: Pace, game_types: GameTypes = GAMES) -> list[GameOdds]:
     """The odds that each game declares."""
-    return [
-        _row(name, game.enabled, _exact(each.outcomes, getattr(pace, each.action) / each.actions_a_round))
-        for game in (game_type(config) for game_type in game_types)
-        for name, each in game.odds().items()
-    ]
-
-
-def machine_odds(config: Config, machine: Machine, pace: Pace) -> list[BetOdds]:
-    return [bet_odds(machine, bet, config.money.coin_value, pace.spins) for bet in machine.bets]
+    games = (game_type(config) for game_type in game_types)
+    return [_odds_of(name, game.enabled, wager, pace) for game in games for name, wager in game.odds().items()]
 
 
 def paytable_returning(paytable: Paytable, percent: float) -> Paytable | None:
-    """As near as cents come without going over. A pair keeps its prize if a triple can still beat it."""
+    """The paytable that comes nearest without going over. A pair keeps its prize if a triple can still beat it."""
     for pair in (paytable.pair, 0):
         without_triple = replace(paytable, pair=pair, triple=0)
         short = Fraction(str(percent)) - without_triple.outcomes().return_percent
@@ -138,12 +137,11 @@ def paytable_returning(paytable: Paytable, percent: float) -> Paytable | None:
     return None
 
 
-def _row(name: str, enabled: bool, odds: Odds) -> Row:
-    return convert(asdict(odds) | {"name": name, "enabled": enabled}, Row)
-
-
-def _exact(outcomes: Outcomes, rounds_per_hour: float) -> Odds:
-    return Odds(
+def _odds_of(name: str, enabled: bool, wager: Wager, pace: Pace) -> GameOdds:
+    outcomes, rounds_per_hour = wager.outcomes, pace[wager.action] / wager.actions_a_round
+    return GameOdds(
+        name,
+        enabled,
         stake_cents=outcomes.stake,
         return_percent=float(outcomes.return_percent),
         hit_rate_percent=float(100 * outcomes.hit_rate),
@@ -154,45 +152,35 @@ def _exact(outcomes: Outcomes, rounds_per_hour: float) -> Odds:
     )
 
 
-def _slots(paytable: Paytable, enabled: bool, pace: Pace) -> SlotsOdds:
-    odds = asdict(_exact(paytable.outcomes(), pace.spins))
-    return SlotsOdds(**odds, enabled=enabled, triple_cents=paytable.triple, pair_cents=paytable.pair)
+def _wanted_slots(slots: SlotsSettings, percent: float, pace: Pace) -> WantedSlots | None:
+    if not (wanted := paytable_returning(slots.paytable, percent)):
+        return None
+    odds = _odds_of("Slots", slots.enabled, Wager(wanted.outcomes()), pace)
+    return WantedSlots(**asdict(odds), triple_cents=wanted.triple, pair_cents=wanted.pair)
 
 
-def _tenzi(config: Config, pace: Pace) -> TenziOdds:
-    means = {size: float(tenzi_odds.mean_throws(size)) for size in NAMES}
-    prizes = {size: tenzi_odds.paytable(size, TenziSettings.of(config).return_percent) for size in NAMES}
-    staked = {
-        size: _exact(
-            tenzi_odds.outcomes(size, prizes[size], TenziSettings.of(config).min_stake), pace.throws / means[size]
-        )
-        for size in NAMES
-    }
-    return TenziOdds(TenziSettings.of(config).enabled, means, staked, prizes)
-
-
-def _blackjack(
-    tables: Mapping[str, Rules], bet: int, pace: Pace, seed: int, pool: WorkerPool
-) -> dict[str, BlackjackOdds]:
-    """The return is exact. The solver finds only means, so the hit rate and volatility are simulated."""
-    solutions = list(pool.map(solution_for, [(rules,) for rules in tables.values()]))
+def _blackjack_odds(
+    config: Config, solutions: Mapping[str, Solution], pace: Pace, seed: int, pool: WorkerPool
+) -> list[GameOdds]:
+    """Each table's odds. The return is exact, but the solver finds only means, so the rest is simulated."""
+    settings, tables = BlackjackSettings.of(config), dealt_variants(config)
+    stakes = Stakes(settings.min_bet, settings.min_bet)
     experiments = [
-        Experiment(rules, (Gambler(Strategy("basic", solution.chart)),), BLACKJACK_ROUNDS, seed, Stakes(bet, bet))
-        for rules, solution in zip(tables.values(), solutions, strict=True)
+        Experiment(tables[name], (Gambler(Strategy("basic", solution.chart)),), BLACKJACK_ROUNDS, seed, stakes)
+        for name, solution in solutions.items()
     ]
     simulated = [figures(totals.sums) for totals in dict(play(experiments, pool)).values()]
-    return {
-        name: BlackjackOdds(
-            stake_cents=bet,
+    return [
+        GameOdds(
+            name,
+            settings.enabled,
+            stake_cents=stakes.bet,
             return_percent=100 - solution.house_edge_percent,
             hit_rate_percent=100 - played.loss_percent,
             volatility=played.sd_per_round,
-            rounds_per_hour=pace.hands,
-            take_per_hour_cents=round(solution.house_edge_percent / 100 * bet * pace.hands),
+            rounds_per_hour=pace["hands"],
+            take_per_hour_cents=round(solution.house_edge_percent / 100 * stakes.bet * pace["hands"]),
             fit_for_cash=solution.house_always_wins,
-            house_edge_percent=solution.house_edge_percent,
-            optimal_house_edge_percent=solution.optimal_house_edge_percent,
-            error_percent=solution.error_percent,
         )
-        for name, solution, played in zip(tables, solutions, simulated, strict=True)
-    }
+        for (name, solution), played in zip(solutions.items(), simulated, strict=True)
+    ]

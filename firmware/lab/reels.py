@@ -7,12 +7,18 @@ from math import ceil, sqrt
 import numpy as np
 from msgspec import Struct
 
-from firmware.games.odds import Outcomes
+from firmware.config.schema import MoneySettings
+from firmware.games.odds import Outcomes, Wager
 from firmware.games.reels import odds
 from firmware.games.reels.machine import Machine
+from firmware.lab.night import forecast
+from firmware.lab.offers import House, Offer
+from firmware.lab.visits import Pace
+from firmware.money.forecast import Habits
 
 HORIZONS = (1_000, 10_000, 100_000, 1_000_000)  # spins
-VISITS = (10, 100, 1_000)  # spins
+BUSY_NIGHT = Habits(hours=5, visitors_per_hour=40)  # with coin play alone
+_NIGHTS = 400
 _MOST_POINTS = 2**17
 
 
@@ -45,14 +51,19 @@ class BetOdds(Struct, frozen=True):
     hit_rate_percent: float
     volatility: float
     take_per_hour_cents: int
-    hopper_coins: int  # covers what 99 visitors in 100 are ahead, after any of VISITS
+    hopper_coins: int  # lasts 99 busy nights in 100, if everyone plays this bet
     all_ways: int
     pays: tuple[PayOdds, ...]
     ranges: tuple[ReturnRange, ...]
     versions: dict[str, float]  # the return of each
 
 
-def bet_odds(machine: Machine, bet: int, coin_cents: int, spins_per_hour: int) -> BetOdds:
+def machine_odds(machine: Machine, money: MoneySettings, pace: Pace, seed: int = 0) -> list[BetOdds]:
+    """A machine's odds at each bet."""
+    return [_bet_odds(machine, bet, money, pace, seed) for bet in machine.bets]
+
+
+def _bet_odds(machine: Machine, bet: int, money: MoneySettings, pace: Pace, seed: int) -> BetOdds:
     mean_jackpot, total = odds.mean_jackpot(machine), odds.all_ways(machine)
     outcomes, percent = odds.outcomes(machine, bet, jackpot=round(mean_jackpot)), odds.return_percent(machine, bet)
     pays = (
@@ -69,19 +80,21 @@ def bet_odds(machine: Machine, bet: int, coin_cents: int, spins_per_hour: int) -
         for coins in [float(mean_jackpot) if win.jackpot else win.coins]
     )
     # A smaller bet cannot win the jackpot, but the house still gives up its share.
-    kept = 100 - percent - odds.share_percent(machine) * (bet < machine.max_bet)
+    kept = 100 - percent - (odds.share_percent(machine) if bet < machine.max_bet else 0)
     versions = {
         str(version): float(odds.return_percent(machine.as_version(version), bet))
         for version in machine.offered_versions
     }
+    wager = Wager(odds.outcomes(machine, bet, money.coin_value, round(mean_jackpot) * money.coin_value))
+    alone = House(Offer(money, free_play={}, coin_play={"reels": [wager]}))
     return BetOdds(
         coins=bet,
         enabled=machine.enabled,
         return_percent=float(percent),
         hit_rate_percent=float(100 * outcomes.hit_rate),
         volatility=sqrt(outcomes.variance) / bet,
-        take_per_hour_cents=round(kept / 100 * bet * coin_cents * spins_per_hour),
-        hopper_coins=max(0, *(paid_back(outcomes, spins, [0.99])[0] - spins * bet for spins in VISITS)),
+        take_per_hour_cents=round(kept / 100 * bet * money.coin_value * pace["spins"]),
+        hopper_coins=forecast(alone, BUSY_NIGHT, _NIGHTS, seed, pace).hopper_needed_coins,
         all_ways=total,
         pays=tuple(pays),
         ranges=tuple(

@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from firmware.games.blackjack.rules import Rules
 from firmware.lab import cache
 from firmware.lab.count import Count, ShoeCount
 from firmware.lab.indices import Indices
 from firmware.lab.ramp import Ramp, usual_ramp
+from firmware.lab.round_results import result_chances
 from firmware.lab.solution import ShoeFacts, Solution, cache_key, essentials
 from firmware.lab.solver.indices import find_indices
 from firmware.lab.solver.solve import shoe_facts, solve
@@ -31,6 +34,11 @@ def indices_for(rules: Rules, count: Count, ramp: Ramp | None = None) -> Indices
 
 def shoe_facts_for(rules: Rules) -> ShoeFacts:
     return _cached(cache_key(rules, ShoeFacts), ShoeFacts, lambda: shoe_facts(rules, solution_for(rules).chart))
+
+
+def result_chances_for(rules: Rules) -> dict[str, float]:
+    dealt = replace(essentials(rules), cut_card="auto")  # shuffling every round is slow, and barely changes the shape
+    return _cached(cache_key(rules, dict), dict[str, float], lambda: result_chances(dealt, solution_for(rules)))
 
 
 def _cached(key: str, kind: type[T], work_out: Callable[[], T]) -> T:

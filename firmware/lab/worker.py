@@ -12,11 +12,12 @@ import msgspec
 
 from firmware.errors import MoesError
 from firmware.games.blackjack.advice import Trial
-from firmware.lab.messages import Answer, Request, Solve, SolveAnswer, StartTrial, TrialAnswer
+from firmware.lab.messages import Answer, Foresee, Reply, Request, Solve, StartTrial, TrialAnswer
 
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_FIGURES = 0.1
+NIGHTS = 2_000
 
 
 def main() -> None:
@@ -38,8 +39,8 @@ def main() -> None:
             else:
                 pause = None
             continue
-        if isinstance(request, Solve):
-            _send(_solve(request))
+        if isinstance(request, Solve | Foresee):
+            _send(_reply(request))
         elif isinstance(request, StartTrial):
             figures, pause = _figures(request), SECONDS_BETWEEN_FIGURES * request.watched
         else:
@@ -64,16 +65,23 @@ def _send(answer: Answer) -> None:
         os._exit(0)
 
 
-# The heavy imports wait until the priority is lowered, and numba until a trial needs it.
+# The heavy imports wait until the priority is lowered.
 
 
-def _solve(request: Solve) -> SolveAnswer:
+def _reply(question: Solve | Foresee) -> Reply:
     try:
-        from firmware.lab.solved import solution_for
+        if isinstance(question, Solve):
+            from firmware.lab.solved import solution_for
 
-        return SolveAnswer(request.rules, solution_for(request.rules))
+            return Reply(question, solution_for(question.rules))
+        from firmware.controller.settings import load_config
+        from firmware.lab.night import forecast
+        from firmware.lab.offers import house_of
+
+        config = msgspec.json.decode(question.config, type=type(load_config()))
+        return Reply(question, forecast=forecast(house_of(config), question.habits, NIGHTS))
     except Exception as error:
-        return SolveAnswer(request.rules, None, _explain(error))
+        return Reply(question, error=_explain(error))
 
 
 def _figures(request: StartTrial) -> Iterator[TrialAnswer]:

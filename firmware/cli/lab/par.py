@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from firmware.cli.lab import options
+from firmware.cli.lab.standing import standing_settings
 from firmware.cli.lab.unused import given, warn_unused
-from firmware.cli.options import ConfigOption, JsonOption, SeedOption, SetOption, configure
+from firmware.cli.options import ConfigOption, DataOption, JsonOption, SeedOption, SetOption
 from firmware.controller.flows.reels.settings import ReelsSettings
 from firmware.errors import UsageError
 from firmware.games.odds import USUAL_PACE
@@ -47,25 +48,27 @@ def par(
     workers: options.WorkersOption = None,
     config: ConfigOption = None,
     overrides: SetOption = None,
+    data: DataOption = None,
     seed: SeedOption = None,
     json: JsonOption = False,
 ) -> None:
     """Print the owner's odds sheet: what each configured game returns, and what it takes in an hour."""
-    settings = configure(config, overrides)
+    settings = standing_settings(config, overrides, data)
     percent = None if wanted_return is None else _read_return(wanted_return)
     if machine is None and (stray := given(context).keys() & _FOR_DESIGN):
         raise UsageError(f"{min(stray)} is for one reel machine. Name it with --machine.")
 
     from firmware.lab.design import Constraints, design
     from firmware.lab.machine_file import machine_text, save_machine
-    from firmware.lab.par import Pace, machine_odds, odds_sheet
+    from firmware.lab.par import odds_sheet
     from firmware.lab.pool import local_cores, local_pool
+    from firmware.lab.reels import machine_odds
     from firmware.lab.show.reels import print_machine, print_notes
     from firmware.lab.show.sheet import print_sheet
     from firmware.output.files import check_outputs, print_json
     from firmware.output.terminal import say, waiting
 
-    pace, words = Pace(spins, throws, hands), Words(currency=settings.bar.currency)
+    pace, words = {"spins": spins, "throws": throws, "hands": hands}, Words(currency=settings.bar.currency)
     machines = ReelsSettings.of(settings).machines
     if machine is None:
         with waiting("Solving"), local_pool(workers or local_cores(), processes=False) as pool:
@@ -90,7 +93,7 @@ def par(
     chosen = design(machines[machine], wanted) if is_designed else machines[machine]
     if save:
         save_machine(save, machine, chosen)
-    bets = machine_odds(settings, chosen, pace)
+    bets = machine_odds(chosen, settings.money, pace, seed or 0)
     if json:
         print_json({"reels": {machine: bets}, "weights": chosen.stops, "machine": chosen})
         return

@@ -122,6 +122,10 @@ class Slots(Game[SlotsMemory]):
             return {self.title: Wager(free)}
         return {self.title: Wager(free), f"{self.title}: coin play": Wager(coins)}
 
+    def wagers(self, advisor: Advisor, coin_play: bool) -> list[Wager]:
+        outcomes = self._outcomes[Mode.COINS if coin_play else Mode.FREE]
+        return [] if coin_play and not self._offers_for_coins(outcomes) else [Wager(outcomes)]
+
     def best_returns(self, advisor: Advisor) -> Mapping[str, float]:
         return {self.id: float(self._outcomes[Mode.FREE].return_percent)}
 

@@ -146,6 +146,15 @@ class Tenzi(Game[TenziMemory]):
             for size, name in NAMES.items()
         }
 
+    def wagers(self, advisor: Advisor, coin_play: bool) -> list[Wager]:
+        """Each stake, with the number of dice that is offered first."""
+        size, unit = self._settings.dice, self.coin_rule.unit if coin_play else 1
+        if coin_play and self._settings.return_percent >= 100:
+            return []
+        throws, outcomes = float(odds.mean_throws(size)), partial(odds.outcomes, size, self._prizes(size), unit=unit)
+        stakes = self.coin_rule.stakes(self._table, lambda stake: outcomes(stake).chances) if coin_play else self._table
+        return [Wager(outcomes(stake), "throws", throws, {"stake": stake}) for stake in stakes]
+
     def best_returns(self, advisor: Advisor) -> Mapping[str, float]:
         returns = {size: odds.outcomes(size, self._prizes(size), 100).return_percent for size in NAMES}
         best = max(returns, key=returns.__getitem__)

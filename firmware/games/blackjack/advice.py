@@ -8,6 +8,7 @@ from msgspec import Struct
 from firmware.games.blackjack.cards import count, value
 from firmware.games.blackjack.engine import Move, Round
 from firmware.games.blackjack.rules import Rules
+from firmware.games.odds import Outcomes
 
 
 class Solved(Protocol):
@@ -83,3 +84,12 @@ class Lab(Protocol):
         """The latest figures."""
 
     def stop_trial(self) -> None: ...
+
+
+class Dealing(Protocol):
+    """The lab, when it is the one that asks a game for its wagers. These answers come at once."""
+
+    def solved(self, rules: Rules) -> Solved: ...
+
+    def outcomes(self, rules: Rules, bet: int) -> Outcomes:
+        """The results of a round that is played by the best chart."""

@@ -1,6 +1,7 @@
-"""Pictures: strategies compared, bankroll paths, and the edge by true count."""
+"""Pictures: strategies compared, bankroll paths, the edge by count, and an owner's nights."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -10,9 +11,12 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from firmware.lab.count import Count
 from firmware.lab.experiment import Experiment
+from firmware.lab.night import Nights
 from firmware.lab.results import SeatResult
 from firmware.lab.show import counted
 from firmware.lab.simulate import session_paths
+from firmware.lab.visits import Floats
+from firmware.money.forecast import Forecast
 from firmware.output.files import picture_bytes
 from firmware.text import printable
 
@@ -63,6 +67,31 @@ def sweep_picture(title: str, labels: Sequence[str], results: Sequence[SeatResul
     colours = [_COLOURS[kinds.index((each.strategy, each.betting)) % len(_COLOURS)] for each in results]
     _compare(figure, labels, results, colours)
     return picture_bytes(figure, suffix)
+
+
+@rc_context(_STYLE)  # type: ignore[arg-type]
+def night_picture(nights: Nights, found: Forecast, suffix: str) -> bytes:
+    figure = Figure(figsize=(10, 3.6), layout="constrained")
+    figure.suptitle(f"{counted(found.nights, 'night')} of {found.habits.hours:g} hours", fontweight="bold")
+    takings, hopper = figure.subplots(1, 2)
+    _draw_nights(takings, nights.takings, nights.takings < 0, 0)
+    takings.set_title(f"The house loses on {found.house_loses_percent:.1f}% of nights")
+    takings.set_xlabel(f"Coins kept. One night in 100 loses {found.bad_night_coins:,} or more")
+    takings.set_ylabel("Percent of nights")
+    _draw_nights(hopper, nights.asked_of_hopper, nights.asked_of_hopper > found.habits.hopper, found.habits.hopper)
+    hopper.set_title(f"A hopper of {found.habits.hopper:,} runs dry on {found.runs_dry_percent:.1f}%")
+    hopper.set_xlabel(f"Coins asked of the hopper. {found.hopper_needed_coins:,} last 99 nights in 100")
+    return picture_bytes(figure, suffix)
+
+
+def _draw_nights(axes: Axes, coins: Floats, is_bad: Any, line: int) -> None:
+    """Draws a histogram with the bad nights in another colour. Its end bars hold the rarest nights too."""
+    coins = np.clip(coins, *np.quantile(coins, (0.001, 0.999)))
+    parts = [coins[~is_bad], coins[is_bad]]
+    weights = [np.full(len(part), 100 / len(coins)) for part in parts]
+    axes.hist(parts, 50, weights=weights, stacked=True, color=_COLOURS[:2])
+    if coins.min() <= line <= coins.max():
+        axes.axvline(line, color="black", linewidth=0.8)
 
 
 def _compare(figure: FigureBase, labels: Sequence[str], results: Sequence[SeatResult], colours: Sequence[str]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from firmware.games.reels.machine import Machine
-from firmware.lab.reels import VISITS, BetOdds, PayOdds
+from firmware.lab.reels import BUSY_NIGHT, BetOdds, PayOdds
 from firmware.lab.show import counted
 from firmware.output.terminal import print_table, say
 from firmware.words import Words
@@ -51,8 +51,9 @@ def print_machine(name: str, machine: Machine, bets: Sequence[BetOdds], words: W
 
 def print_notes() -> None:
     say(
-        "\nA pay's share is the points that it adds to the return. Hopper is the coins that cover what 99 visitors"
-        f"\nin 100 are ahead after up to {max(VISITS):,} spins. Coins played go to the cash box, so add a margin."
+        "\nA pay's share is the points that it adds to the return. Hopper is the coins that last 99 nights in 100, if"
+        f"\n{BUSY_NIGHT.visitors_per_hour:g} visitors an hour play only that bet for {BUSY_NIGHT.hours:g} hours, with "
+        f"about {BUSY_NIGHT.coins} coins each. Coins played go to the cash box."
     )
 
 

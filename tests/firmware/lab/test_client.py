@@ -4,12 +4,17 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 
+from firmware.controller.settings import load_config
 from firmware.errors import MoesError
 from firmware.lab import cache, client
 from firmware.lab.client import LabClient
+from firmware.lab.night import forecast
+from firmware.lab.offers import house_of
 from firmware.lab.solution import Solution, cache_key, stored_solution
 from firmware.lab.solved import solution_for
+from firmware.money.forecast import Habits
 from tests.firmware.lab.support import CLASSIC, rules_with
 
 QUICK = rules_with("decks=1 split_to_hands=1")
@@ -183,3 +188,23 @@ input()
     cabinet.start_trial(QUICK, ["dealer"], 1)
     wait_until(cabinet, lambda: cabinet.trial().error == "fresh")
     assert cabinet.version == 1
+
+
+def test_a_forecast_comes_from_the_worker_which_ends_when_it_is_idle(lab, monkeypatch):
+    monkeypatch.setattr(client, "IDLE_SECONDS", 0.01)
+    cabinet, config, habits = (
+        lab(),
+        load_config(None, ["money.prize_cap=7", "blackjack.enabled=false"]),
+        Habits(hours=2),
+    )
+    workers = []
+    monkeypatch.setattr(
+        cabinet, "_listen", lambda *ends, listen=cabinet._listen: (workers.append(ends[0]), listen(*ends))
+    )
+    for hopper in (100, 101):
+        asked = replace(habits, hopper=hopper)
+        assert cabinet.forecast(config, asked) is None
+        wait_until(cabinet, lambda: not cabinet.busy)
+        assert cabinet.forecast(config, asked) == forecast(house_of(config), asked, 2000)
+        workers[-1].wait(timeout=120)
+    assert len(workers) == 2

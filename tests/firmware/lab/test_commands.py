@@ -146,15 +146,16 @@ def test_bad_options_are_explained(command, message):
 
 def test_the_odds_sheet():
     sheet = answer("par --return 92.5")
-    slots = sheet["slots"]
+    games = {game["name"]: game for game in sheet["games"]}
+    slots, classic = games["Slots"], games["classic"]
     assert (slots["return_percent"], slots["hit_rate_percent"], slots["take_per_hour_cents"]) == (111.25, 62.5, -33750)
     assert slots["volatility"] == pytest.approx(((4 * 30**2 + 36 + 24 * 5**2) / 64 - 0.5625**2) ** 0.5 / 5)
     assert (sheet["wanted_slots"]["triple_cents"], sheet["wanted_slots"]["return_percent"]) == (1500, 92.5)
     assert sheet["tenzi"]["mean_rolls"]["10"] == pytest.approx(15.348482)
-    classic = sheet["blackjack"]["classic"]
     assert classic["return_percent"] == pytest.approx(99.5941, abs=1e-4)
     assert (classic["take_per_hour_cents"], round(classic["volatility"], 1)) == (406, 1.2)
     assert len(sheet["blackjack"]) == 5
+    assert {"seed": 0} | sheet["night"] == answer("night --nights 2000 --seed 0")
 
 
 def test_the_sheet_prints_for_a_cash_cabinet_that_would_be_refused():

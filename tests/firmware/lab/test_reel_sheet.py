@@ -10,10 +10,10 @@ from firmware.controller.flows import GAMES
 from firmware.controller.flows.slots import Slots
 from firmware.controller.settings import load_config
 from firmware.errors import UsageError
-from firmware.games.odds import Outcomes, Wager
+from firmware.games.odds import USUAL_PACE, Outcomes, Wager
 from firmware.games.reels.machine import Jackpot, Machine, Pay
-from firmware.lab.par import Pace, exact_rows
-from firmware.lab.reels import bet_odds, paid_back
+from firmware.lab.par import exact_odds
+from firmware.lab.reels import machine_odds, paid_back
 from firmware.lab.weights import Goal, find_weights
 from tests.firmware.lab.commands import answer, lab
 from tests.support.visitor import ROOT
@@ -21,6 +21,10 @@ from tests.support.visitor import ROOT
 REEL = {"blank": 11, "star": 2, "bar": 4, "bell": 3}
 PAYS = (Pay("star star star", (200, 400)), Pay("bar bar bar", (20, 40)), Pay("bell any any", (2, 4)))
 MACHINE = Machine(reels=(REEL,) * 3, pays=PAYS)
+
+
+def odds_of(machine, spins=600):
+    return machine_odds(machine, load_config().money, {"spins": spins})
 
 
 def by_hand(reels):
@@ -34,7 +38,7 @@ def by_hand(reels):
 
 
 def test_each_pay_has_its_ways_and_share():
-    sheet = bet_odds(MACHINE, 2, 100, 600)
+    sheet = odds_of(MACHINE)[1]
     assert [(pay.ways, round(pay.share_percent, 9)) for pay in sheet.pays] == [(8, 20), (64, 16), (1200, 30)]
     assert (sheet.all_ways, sheet.return_percent, sheet.hit_rate_percent) == (8000, 66, 15.9)
     assert sheet.volatility == pytest.approx(sqrt((8 * 200**2 + 64 * 20**2 + 1200 * 2**2) / 8000 - 0.66**2))
@@ -43,7 +47,7 @@ def test_each_pay_has_its_ways_and_share():
 
 def test_the_house_gives_up_the_jackpots_share_at_every_bet():
     machine = Machine(reels=(REEL,) * 3, pays=PAYS, jackpot=Jackpot("star star star", 400, 2, 1000))
-    sheets = [bet_odds(machine, bet, 100, 1) for bet in (1, 2)]
+    sheets = odds_of(machine, spins=1)
     assert [(sheet.return_percent, sheet.take_per_hour_cents) for sheet in sheets] == [(66, 32), (68, 64)]
     assert sum(pay.share_percent for pay in sheets[1].pays) == pytest.approx(68)
 
@@ -58,13 +62,14 @@ def test_the_range_of_one_prize_is_the_binomial_distributions(one_in, prize):
 
 
 def test_after_a_million_spins_the_range_is_the_bell_curves():
-    sheet = bet_odds(MACHINE, 1, 100, 600)
+    sheet = odds_of(MACHINE)[0]
     margin, longest = 164.5 * sheet.volatility / 1000, sheet.ranges[-1]
     assert (longest.low_percent, longest.high_percent) == pytest.approx((66 - margin, 66 + margin), abs=0.02)
 
 
-def test_the_hopper_covers_a_prize_that_one_visitor_in_a_hundred_wins():
-    assert 200 < bet_odds(MACHINE, 1, 100, 600).hopper_coins < 400
+def test_the_hopper_is_what_a_busy_night_drains():
+    """Five hours are 3,000 spins of about 25 for each visitor, and each takes back most of 20 coins."""
+    assert 2000 < answer("par --machine snacks")["reels"]["snacks"][0]["hopper_coins"] < 3200
 
 
 @pytest.mark.parametrize("wanted", [(88, 10), (92.5, 20), (97, 33)])
@@ -141,6 +146,6 @@ def test_a_game_is_on_the_sheet_by_being_in_the_registry():
         def odds(self):
             return {"Halves": Wager(Outcomes(100, {-100: Fraction(1, 2), 80: Fraction(1, 2)}), "hands")}
 
-    rows = exact_rows(load_config(), Pace(600, 900, 200), (*GAMES, Halves))
+    rows = exact_odds(load_config(), USUAL_PACE, (*GAMES, Halves))
     assert {"Slots", "TenZi", "Reels: moon"} < {row.name for row in rows}
     assert (rows[-1].name, rows[-1].return_percent, rows[-1].take_per_hour_cents) == ("Halves", 90, 2000)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
+from typing import cast
 
 import msgspec
 from msgspec import Struct, field
@@ -27,12 +28,13 @@ from firmware.controller.machine import Transition
 from firmware.controller.scores import Board
 from firmware.controller.states import RESULT
 from firmware.controller.view import Page
-from firmware.games.blackjack.advice import Solved, basic_move
+from firmware.games.blackjack.advice import Dealing, Solved, basic_move
 from firmware.games.blackjack.cards import Card, is_natural, names, parse
 from firmware.games.blackjack.engine import Hand, Move, Phase, Round, Seat, deal, telling_results
 from firmware.games.blackjack.rules import Rules
 from firmware.games.blackjack.shoe import Shoe
 from firmware.games.coin_rule import Results
+from firmware.games.odds import Wager
 from firmware.words import Words, phrase
 
 INSURANCE, SURRENDER, PLAYING = "blackjack.insurance", "blackjack.surrender", "blackjack.playing"
@@ -123,6 +125,15 @@ class Blackjack(Game[BlackjackMemory]):
             f"{self.id} variant {name}": _best_return(lab_of(advisor).solved(rules))
             for name, rules in self._variants.items()
         }
+
+    def wagers(self, advisor: Advisor, coin_play: bool) -> list[Wager]:
+        """Each bet at the first table that is on offer."""
+        tables, lab = self._coin_variants if coin_play else self._variants, cast(Dealing, advisor)
+        for name in sorted(tables, key=lambda name: name != self._settings.variant):
+            rules, bets = tables[name], self._coin_bets[name] if coin_play else self._bets
+            if bets and (not coin_play or (_best_return(lab.solved(rules)) or 100) < 100):
+                return [Wager(lab.outcomes(rules, bet), "hands", 1, {"variant": name, "bet": bet}) for bet in bets]
+        return []
 
     def returns_under_100(self, context: GameContext) -> bool:
         percent = _best_return(lab_of(context.advisor).solved(self._rules(context)))

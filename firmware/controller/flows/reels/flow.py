@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from firmware.controller.flows.reels.offer import Offer
 from firmware.controller.flows.reels.scene import Meter, ReelMachine
 from firmware.controller.flows.reels.settings import ReelsSettings
-from firmware.controller.game import Game, GameContext, Pieces, RoundRecord, Setting, Settlement, net_sentence
+from firmware.controller.game import Advisor, Game, GameContext, Pieces, RoundRecord, Setting, Settlement, net_sentence
 from firmware.controller.machine import Transition
 from firmware.controller.questions import Choice, Number
 from firmware.controller.view import Page
@@ -95,6 +95,16 @@ class ReelMachines(Game[ReelsMemory]):
             )
             for name, each in self._machines.items()
         }
+
+    def wagers(self, advisor: Advisor, coin_play: bool) -> list[Wager]:
+        coin, offers = self.smallest_stake, self._coin_offers if coin_play else self._free_offers
+        wagers = []
+        for name, offer in offers.items():
+            mean_jackpot = round(odds.mean_jackpot(offer.machine)) * coin if offer.jackpot else None
+            for bet in range(1, offer.max_bet + 1):
+                outcomes = odds.outcomes(offer.machine, bet, coin, mean_jackpot)
+                wagers.append(Wager(outcomes, answers={"machine": name, "coins": bet}))
+        return wagers
 
     def refusal(self, context: GameContext, stake: int) -> str:
         """A bet that is not on offer cannot be chosen, so only the lack of any is refused."""
