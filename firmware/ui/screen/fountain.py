@@ -16,7 +16,7 @@ from firmware.ui.screen.layout import centred
 _GRAVITY = 1500
 _SIDE = 64  # of the square that holds a piece
 _LONGEST_FLIGHT = 1.9  # seconds
-_PIECES = {Cheer.SMALL: 6, Cheer.BIG: 36, Cheer.HUGE: 110, Cheer.JACKPOT: 240}
+_PIECES = {Cheer.SMALL: 6, Cheer.BIG: 36, Cheer.HUGE: 80, Cheer.JACKPOT: 170}
 
 
 class _Toss(NamedTuple):

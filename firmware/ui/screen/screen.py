@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from pygame import SRCALPHA, Rect
+from pygame import SRCALPHA, Rect, Surface
 
 from firmware.controller.view import Page, View
 from firmware.ui.moments import win_at
@@ -36,16 +36,13 @@ class Screen:
             return []
         canvas = self._canvas = Canvas(self.surface.get_size(), view, now, None if settled else last)
         _compose(canvas)
-        changed = self._repaint_scenery(last.backdrops if last else [], canvas.backdrops)
-        if last is None:
-            changed = [self.surface.get_rect()]
-        elif not changed and canvas.sprites == last.sprites:
-            return []
-        else:
-            changed += [Rect(area) for _, area, _ in last.sprites]
-        self.surface.blits([(self._scenery, area, area) for area in changed], False)
-        changed += self.surface.blits(canvas.sprites) or ()
-        return changed
+        backdrops, sprites = (last.backdrops, last.sprites) if last else ([], [])
+        changed = []
+        if backdrops != canvas.backdrops:
+            scenery = _sprites(canvas.backdrops)
+            changed = _repaint(self._scenery, _differences(_sprites(backdrops), scenery), self._room, scenery)
+        changed += _differences(sprites, canvas.sprites)
+        return _repaint(self.surface, changed if last else [self.surface.get_rect()], self._scenery, canvas.sprites)
 
     def prepare(self, pages: Iterable[Page]) -> None:
         """After the first frame: spends idle frames on getting these pages, and the games' art, ready."""
@@ -64,25 +61,27 @@ class Screen:
         sheets = [*self._canvas.backdrops, self._canvas] if self._canvas else []
         return [writing for sheet in sheets for writing in sheet.writings]
 
-    def _repaint_scenery(self, before: list[Sheet], after: list[Sheet]) -> list[Rect]:
-        if before == after:
-            return []
-        sprites = _sprites(after)
-        areas = [Rect(area) for _, area, _ in sprites]
-        gone = _sprites([sheet for sheet in before if sheet not in after])
-        come = _sprites([sheet for sheet in after if sheet not in before])
-        whole = self.surface.get_rect()
-        room_sprite: Sprite = (self._room, (0, 0, *whole.size), (0, 0, *whole.size))
-        patches = _merged([whole.clip(area) for _, area, _ in set(gone).symmetric_difference(come)])
-        for patch in patches:
-            layers = [room_sprite]
-            for index in patch.collidelistall(areas):
-                if areas[index].contains(patch) and not sprites[index][0].get_flags() & SRCALPHA:
-                    layers.clear()  # it hides everything behind it
-                layers.append(sprites[index])
-            self._scenery.set_clip(patch)
-            self._scenery.blits(layers, False)
-        return patches
+
+def _differences(before: list[Sprite], after: list[Sprite]) -> list[Rect]:
+    """Returns the areas of the sprites that have come or gone."""
+    return [Rect(area) for _, area, _ in set(before).symmetric_difference(after)]
+
+
+def _repaint(surface: Surface, areas: list[Rect], background: Surface, sprites: list[Sprite]) -> list[Rect]:
+    """Paints the background and then the sprites, but only in those areas. Returns what it has painted."""
+    whole, places = surface.get_rect(), [Rect(area) for _, area, _ in sprites]
+    lowest: Sprite = (background, (0, 0, *whole.size), (0, 0, *whole.size))
+    patches = _merged([area.clip(whole) for area in areas])
+    for patch in patches:
+        layers = [lowest]
+        for index in patch.collidelistall(places):
+            if places[index].contains(patch) and not sprites[index][0].get_flags() & SRCALPHA:
+                layers.clear()  # it hides everything behind it
+            layers.append(sprites[index])
+        surface.set_clip(patch)
+        surface.blits(layers, False)
+    surface.set_clip(None)
+    return patches
 
 
 def _sprites(sheets: list[Sheet]) -> list[Sprite]:
