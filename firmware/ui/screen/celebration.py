@@ -45,7 +45,7 @@ def draw_jackpot(canvas: Canvas, win: Win) -> None:
     whole = canvas.layout.whole
     headline, amount = grid(centred((whole.width - 140, min(whole.height - 140, 620)), whole.center), 2, 1)
     canvas.scenery(_sunburst)
-    showcase.bulbs(canvas, whole.inflate(-56, -56), chasing=True, zoom=1.6)
+    showcase.bulbs(canvas, whole.inflate(-56, -56), showcase.CIRCLING, zoom=1.6)
     canvas.scenery(_headline, _headline_of(canvas), area(headline), 190, GOLD)
     fountain.draw(canvas, win, whole.bottom, behind=())
     _count(canvas, win, amount, Style(190, WHITE))
@@ -88,7 +88,7 @@ def _banner(canvas: Canvas, win: Win) -> None:
     box = layout.caption.union(layout.meters if is_big else layout.keys).inflate(0, -2)
     canvas.scenery(_plate, area(box), LEATHER if is_big else PURPLE, finish_of(canvas.view.balances.mode).rim)
     if not is_big:
-        showcase.bulbs(canvas, box.inflate(-36, -36), chasing=True)
+        showcase.bulbs(canvas, box.inflate(-36, -36), showcase.CIRCLING)
     headline, amount, caption = _on_banner(layout, box.inflate(-24, -20) if is_big else box.inflate(-72, -68))
     glass = amount.union(caption)
     canvas.scenery(_plate, area(glass), GLASS, IRON)
@@ -125,7 +125,7 @@ def _headline(sheet: Sheet, text: str, place: Area, size: int, colour: Colour) -
 
 
 def _amount(sheet: Sheet, cents: int, place: Area) -> None:
-    sheet.write(f"+{sheet.words.short_money(cents)}", Rect(place), Style(54, LIME, lit=True))
+    sheet.write(f"+{sheet.words.short_money(cents)}", Rect(place), Style(54, LIME))
 
 
 def _plate(sheet: Sheet, place: Area, fill: Blend, rim: Blend) -> None:

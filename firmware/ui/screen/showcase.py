@@ -2,6 +2,7 @@
 
 import math
 from itertools import pairwise
+from typing import NamedTuple
 
 from pygame import Rect
 
@@ -15,9 +16,17 @@ from firmware.ui.screen.pen import Point
 from firmware.ui.screen.sheet import Area, Sheet, area
 
 _SIGN_ROOM = 176
-_CHASE_SECONDS = 0.25
-_CHASE_STEPS = 3  # each bulb goes out on one of these
 _BULB_PITCH = 46
+
+
+class Chase(NamedTuple):
+    """How darkness runs along a ring of bulbs."""
+
+    steps: int  # each bulb goes out on one of these
+    step_seconds: float
+
+
+MARCHING, CIRCLING = Chase(3, 0.25), Chase(12, 0.07)
 
 
 def draw(canvas: Canvas, box: Rect | None = None, *, chasing: bool = False, leather: Blend = LEATHER) -> Rect:
@@ -30,16 +39,16 @@ def draw(canvas: Canvas, box: Rect | None = None, *, chasing: bool = False, leat
         canvas.result_boxes = [box]
     canvas.scenery(_case, area(box), leather)
     win = win_at(canvas.view, canvas.now)
-    cheering = win is not None and win.level > Cheer.SMALL
-    bulbs(canvas, box.inflate(-42, -42), chasing=chasing or cheering or canvas.view.mood is Mood.ATTRACT)
+    is_lively = chasing or canvas.view.mood is Mood.ATTRACT or (win is not None and win.level > Cheer.SMALL)
+    bulbs(canvas, box.inflate(-42, -42), MARCHING if is_lively else None)
     return box.inflate(-76, -76)
 
 
-def bulbs(canvas: Canvas, ring: Rect, *, chasing: bool, zoom: float = 1) -> None:
+def bulbs(canvas: Canvas, ring: Rect, chase: Chase | None, zoom: float = 1) -> None:
     """Draws lit bulbs along the sides of a box."""
     canvas.scenery(_bulbs, area(ring), zoom)
-    if chasing:
-        canvas.overlay(_dark_bulbs, area(ring), zoom, canvas.beat(_CHASE_SECONDS) % _CHASE_STEPS)
+    if chase:
+        canvas.overlay(_dark_bulbs, area(ring), zoom, canvas.beat(chase.step_seconds) % chase.steps, chase.steps)
 
 
 def flank(sheet: Sheet, left: str = "beer", right: str = "cocktail") -> None:
@@ -60,8 +69,8 @@ def _bulbs(sheet: Sheet, ring: Area, zoom: float) -> None:
         sheet.put(tokens.bulb(sheet.unit * zoom, lit=True), place)
 
 
-def _dark_bulbs(sheet: Sheet, ring: Area, zoom: float, step: int) -> None:
-    for place in _sockets(Rect(ring), zoom)[step::_CHASE_STEPS]:
+def _dark_bulbs(sheet: Sheet, ring: Area, zoom: float, step: int, steps: int) -> None:
+    for place in _sockets(Rect(ring), zoom)[step::steps]:
         sheet.put(tokens.bulb(sheet.unit * zoom, lit=False), place)
 
 
