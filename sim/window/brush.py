@@ -10,6 +10,8 @@ from sim.window.plan import Plan, Size
 Colour = tuple[int, ...]
 Blend = tuple[Colour, ...]
 
+_NARROW = 200
+
 
 @dataclass(frozen=True)
 class Materials:
@@ -40,8 +42,15 @@ class Brush:
         self.surface.blit(image, image.get_rect(center=self.plan.pixels(Rect(centre, (0, 0))).topleft))
 
     def plate(self, box: Rect, fill: Blend, rim: Blend = (), edge: float = 3, radius: float = 12) -> None:
-        image = self.materials.plate(self.plan.unit, box.size, fill, rim or self.materials.brass, edge, radius)
-        self.surface.blit(image, self.plan.pixels(box))
+        """A wide plate is the two halves of a narrow one, with its middle column stretched between them."""
+        size, place = (min(box.width, _NARROW), box.height), self.plan.pixels(box)
+        image = self.materials.plate(self.plan.unit, size, fill, rim or self.materials.brass, edge, radius)
+        half, height = image.get_width() // 2, image.get_height()
+        middle = Rect(place.left + half, place.top, max(0, place.width - image.get_width()), 1)
+        for row in range(height if middle else 0):
+            self.surface.fill(image.get_at((half, row)), middle.move(0, row).clip(self.surface.get_rect()))
+        self.surface.blit(image, place, (0, 0, half, height))
+        self.surface.blit(image, middle.topright, (half, 0, half + 1, height))
 
     def disc(self, centre: tuple[int, int], radius: int, fill: Blend, rim: Blend = (), edge: float = 3) -> None:
         self.plate(around(centre, 2 * radius, 2 * radius), fill, rim, edge, radius)

@@ -22,6 +22,7 @@ from firmware.ui.screen.pen import Pen
 from firmware.ui.screen.sheet import Area, Sheet, area
 from firmware.ui.screen.typefaces import SCRIPT
 
+Drawing = Callable[[Canvas, Any], None]
 _PITCH = 38
 
 
@@ -80,12 +81,20 @@ def _dot(unit: float, colour: Colour | None) -> Surface:
     return pen.picture()
 
 
-DRAWINGS: dict[type[Scene], Callable[[Canvas, Any], None]] = {
+_OWN_DRAWINGS: dict[type[Scene], Drawing] = {
     Marquee: _marquee,
     Dial: _dial,
     Payout: payout.draw,
     Prize: payout.draw_prize,
     PairingCode: pairing.draw,
     LedTest: _led_test,
-    **{look.scene: look.draw for look in declared("look").values()},
 }
+
+
+def drawing_for(scene: Scene | None) -> Drawing | None:
+    """The games' looks are loaded only when they are needed, which is after the first frame."""
+    if scene is None:
+        return None
+    if type(scene) in _OWN_DRAWINGS:
+        return _OWN_DRAWINGS[type(scene)]
+    return next((look.draw for look in declared("look").values() if look.scene is type(scene)), None)

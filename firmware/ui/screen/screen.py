@@ -94,8 +94,8 @@ def _compose(canvas: Canvas) -> None:
         celebration.draw_jackpot(canvas, win)
         return
     canvas.scenery(panels.counter, finish_of(canvas.view.balances.mode))
-    if page.scene is not None and type(page.scene) in scenes.DRAWINGS:
-        scenes.DRAWINGS[type(page.scene)](canvas, page.scene)
+    if drawing := scenes.drawing_for(page.scene):
+        drawing(canvas, page.scene)
         celebration.draw_foot(canvas, win)
     else:
         _without_scene(canvas)

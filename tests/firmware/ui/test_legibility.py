@@ -6,8 +6,8 @@ import pytest
 
 from firmware.controller.flows.blackjack.table import CardTable
 from firmware.controller.flows.tenzi import Throw
-from firmware.controller.scenes import PairingCode, Prize
-from firmware.ui.screen.scenes import DRAWINGS
+from firmware.controller.scenes import Dial, LedTest, Marquee, Payout
+from firmware.ui.registry import declared
 from firmware.ui.screen.screen import Screen
 from tests.firmware.ui.tour import LONGEST_NAME, tour
 from tests.support.visitor import NoLab, Visitor
@@ -28,7 +28,7 @@ def test_the_tour_reaches_every_state_and_the_fullest_screens(views, tmp_path):
         states = set(moes.simulation.loop.controller.machine.pages)
     assert states - {view.state for view in views} == {"starting"}  # left before anything is shown
     scenes = [view.page.scene for view in views]
-    assert set(DRAWINGS) - {PairingCode, Prize} <= set(map(type, scenes))
+    assert {Dial, LedTest, Marquee, Payout, *(look.scene for look in declared("look").values())} <= set(map(type, scenes))
     hands = [[len(hand.cards) for hand in scene.hands] for scene in scenes if isinstance(scene, CardTable)]
     assert [12, 7, 5, 3] in hands
     assert any(isinstance(scene, Throw) and len(scene.thrown) == 10 for scene in scenes)
