@@ -182,7 +182,7 @@ def play_in_window(simulation: SimulatedCabinet) -> None:
 
 @contextmanager
 def _ctrl_c_quits(controls: Controls) -> Iterator[None]:
-    """Between frames, not wherever a KeyboardInterrupt would land: in a commit, or in a callback that swallows it."""
+    """Makes Ctrl-C quit between frames. A KeyboardInterrupt could land in a commit, or be swallowed by a callback."""
     before = signal.signal(signal.SIGINT, lambda *_: setattr(controls, "quit", True))
     try:
         yield
@@ -191,7 +191,7 @@ def _ctrl_c_quits(controls: Controls) -> Iterator[None]:
 
 
 def save_shot(simulation: SimulatedCabinet, path: Path) -> None:
-    """A picture of the window. Needs no display."""
+    """Saves a picture of the window. Needs no display."""
     refuse_to_overwrite_books(path)
     picture = Picture(
         Surface(window_for(simulation.config.screen.picture_size), 0, 32), simulation, controls_for(simulation)

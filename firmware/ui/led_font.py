@@ -61,7 +61,7 @@ _ALIKE = str.maketrans('−–—’‘"„“”«»[];×…ØŁĐ', "---''''''
 
 @lru_cache(maxsize=4)
 def banner(text: str) -> list[bytes]:
-    """The rows of a line of text. Other accents than Ä, Ö, Ü and Ñ are dropped, and so is what the font lacks."""
+    """The rows of a line of text. A letter that the font lacks loses its accent, or is left out."""
     letters = [_LETTERS[each] for character in text.upper() for each in _spelling(character) if each in _LETTERS]
     rows = [".".join(letter[row] for letter in letters).encode() for row in range(ROWS - 1)]
     return [*rows, b"." * len(rows[0])]

@@ -36,7 +36,7 @@ def _with_sparks(picture: bytes, step: int) -> bytes:
 
 
 def _figures(amount: int) -> bytes:
-    """Three wide digits, or up to six narrow ones."""
+    """Returns an amount in three wide digits, or up to six narrow ones."""
     if amount < 1000:
         return spell(*str(amount)).rjust(3 * len(BLANK), b".")
     digits = [NARROW_DIGITS[digit] for digit in str(min(amount, 999_999))]
@@ -44,7 +44,7 @@ def _figures(amount: int) -> bytes:
 
 
 def _in_rainbow(picture: bytes, step: int) -> bytes:
-    """Each row has a colour, and the colours roll downwards."""
+    """Gives each row a colour. The colours roll downwards."""
     shift = -step % len(_RAINBOW)
     colours = (_RAINBOW[shift:] + _RAINBOW)[:ROWS]
     rows = (picture[start : start + ROWS] for start in range(0, len(picture), ROWS))

@@ -65,7 +65,7 @@ def _picture_seconds(view: View) -> float:
 
 
 def _picture_comes_first(view: View) -> bool:
-    """A game's result does, and so does a test."""
+    """Whether the picture is shown before the words, as a game's result and a test are."""
     if view.notice or view.mood is Mood.ATTRACT:
         return False
     return signals_for(view.page.scene) is not None or isinstance(view.page.scene, LedTest)

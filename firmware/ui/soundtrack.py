@@ -57,7 +57,7 @@ class Soundtrack:
         self._paid = paid
 
     def _celebration(self, view: View, now: float) -> Iterator[str]:
-        """A press takes the outcome away, which ends it."""
+        """Yields a win's sounds. A press takes the outcome away, which ends them."""
         if view.outcome is None:
             self._of_win = []
             return

@@ -22,7 +22,7 @@ Effect = tuple[tuple[float, Note], ...]
 
 
 def samples(note: Note) -> bytes:
-    """Signed 16-bit mono: struck, then dying away."""
+    """Returns a note as signed 16-bit mono. It is struck, and then dies away."""
     count = int(note.seconds * RATE)
     noise = random.Random(0).random
     wave = [note.hiss * (2 * noise() - 1) for _ in range(count)] if note.hiss else [0.0] * count

@@ -89,7 +89,7 @@ class Controls:
             button.release()
 
     def let_go(self) -> None:
-        """The mouse's button is up, or the window has lost the keyboard."""
+        """Releases what is held, when the mouse's button is up or the window has lost the keyboard."""
         for button in self._cabinet.buttons:
             button.release()
 

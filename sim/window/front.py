@@ -63,7 +63,7 @@ class Front:
         return [surface.get_rect()] if first else areas
 
     def _paint(self, area: Rect, name: object, bare: Surface, paint: Callable[[], None]) -> None:
-        """Most parts go back and forth between a few looks, so the latest are kept."""
+        """Paints one part. Most go back and forth between a few looks, so the latest are kept."""
         surface = self._brush.surface
         kept = self._kept.pop(name, None)
         surface.blit(kept or bare, area)

@@ -36,7 +36,7 @@ def body(brush: Brush, fitted: Panel, abilities: Ability) -> None:
         (design.crown.left + (260 if design.upright else 330), design.crown.centery),
     )
     if design.has_screen and not design.upright:
-        brush.text("SLOTS · TENZI · BLACKJACK", (design.crown.right - 234, design.crown.centery), 32, _CREAM)
+        brush.text("SLOTS · DICE · CARDS", (design.crown.right - 234, design.crown.centery), 32, _CREAM)
     brush.plate(design.bay.inflate(24, 20), _BLACK if design.has_screen else stock.leather, edge=5, radius=16)
     if Ability.SHOWS_REELS in abilities:
         brush.plate(design.leds[0].union(design.leds[-1]).inflate(24, 14), _BLACK, radius=10)
@@ -100,7 +100,7 @@ def button(brush: Brush, box: Rect, number: int, lit: bool, pressed: bool) -> No
 
 
 def lever(brush: Brush, step: int) -> None:
-    """Seen from the front: the ball swings down past the pivot, and grows as it comes nearer."""
+    """Paints the lever from the front: the ball swings down past the pivot, and grows as it comes nearer."""
     box, stock = brush.plan.design.lever, brush.materials
     pulled = step / LEVER_STEPS
     pivot = (box.left + 66, box.top + 400)

@@ -32,7 +32,7 @@ class Design:
             self.leds = [Rect(bay.left + 24 + (side + 16) * place, bay.top + 70, side, side) for place in range(3)]
 
     def buttons(self, count: int) -> list[Rect]:
-        """Each under its label."""
+        """Returns the buttons' boxes, each under its label."""
         pitch = self._glass_width * 0.98 / count
         width, left = min(180, int(pitch)), self.bay.centerx - pitch * count / 2
         return [Rect(round(left + pitch * (at + 0.5) - width / 2), self.deck.top + 3, width, 62) for at in range(count)]

@@ -56,7 +56,7 @@ def memory(rig: Rig) -> Figures:
 
 
 def _fill(simulation: SimulatedCabinet, rounds: int) -> None:
-    """Real spins, but many to a commit."""
+    """Stores real spins, many to a commit."""
     for _ in range(rounds // _ROUNDS_A_COMMIT):
         for _ in range(_ROUNDS_A_COMMIT):
             start_round(simulation.context.game, simulation.context)

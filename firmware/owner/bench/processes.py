@@ -70,7 +70,7 @@ def mebibytes(pid: int, field: str) -> float:
 
 
 def _environment(rig: Rig) -> dict[str, str]:
-    """Compiled modules are kept, as they are in an installed copy."""
+    """Returns an environment that keeps compiled modules, as they are in an installed copy."""
     kept = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(rig.folder / "compiled")}
     return os.environ | kept | {"PYTHONPATH": os.pathsep.join(sys.path)}
 

@@ -52,5 +52,5 @@ def fund(simulation: SimulatedCabinet) -> None:
 
 
 def percentile(seconds: Sequence[float], percent: float) -> float:
-    """In milliseconds, by nearest rank."""
+    """Returns a percentile in milliseconds, by nearest rank."""
     return round(1000 * sorted(seconds)[math.ceil(len(seconds) * percent / 100) - 1], 4)

@@ -37,13 +37,17 @@ class _Plan(NamedTuple):
 
 
 def page(sheet: Sheet, lines: tuple[str, ...], table: Table | None, mood: Mood) -> None:
-    """A page that says little leaves room for the signs on either side."""
-    brief = mood is not Mood.SERVICE and not (table and table.tiles) and len(lines) < _FEW_LINES + (mood is Mood.TILT)
+    """Draws a page of words. One that says little leaves room for the signs on either side."""
+    has_tiles = table is not None and table.tiles
+    most_lines = _FEW_LINES if mood is Mood.TILT else _FEW_LINES - 1
+    brief = mood is not Mood.SERVICE and not has_tiles and len(lines) <= most_lines
     whole = sheet.layout.board.inflate(0, -8)
     narrow = whole.inflate(-360, 0)
     roomy = brief and not sheet.layout.upright and _best_plan(lines, table, _inside(narrow), _ROOMY_SIZE).fits
-    if roomy:
-        showcase.flank(sheet, *(("warning", "warning") if mood is Mood.TILT else ()))
+    if roomy and mood is Mood.TILT:
+        showcase.flank(sheet, "warning", "warning")
+    elif roomy:
+        showcase.flank(sheet)
     draw(sheet, narrow if roomy else whole, lines, table, RUBY if mood is Mood.TILT else BRASS)
 
 
@@ -75,13 +79,8 @@ def _tiles(lines: tuple[str, ...], table: Table, room: Rect) -> _Plan:
     for tile, (name, value) in zip(tiles, table.rows, strict=True):
         head = min(44, max(29, tile.height // 4))
         texts.append((name, Rect(tile.x + 6, tile.y + 1, tile.w - 12, head), Style(32, GOLD)))
-        texts.append(
-            (
-                value,
-                Rect(tile.x + 6, tile.y + head, tile.w - 12, tile.h - head),
-                Style(76 if _is_figure(value) and " " not in value else 46),
-            )
-        )
+        largest = 76 if _is_figure(value) and " " not in value else 46
+        texts.append((value, Rect(tile.x + 6, tile.y + head, tile.w - 12, tile.h - head), Style(largest)))
     return _Plan(texts, tiles, fits=True)
 
 
@@ -162,7 +161,7 @@ def _natural_widths(table: Table, size: int) -> list[int]:
 
 
 def _column_widths(table: Table, size: int, across: int) -> list[int]:
-    """Spare room is shared out. If there is too little, the widest columns give way."""
+    """Shares a width among the columns. If it is too little, the widest columns give way."""
     natural = _natural_widths(table, size)
     if sum(natural) <= across:
         return [each * across // sum(natural) for each in natural]
@@ -180,11 +179,11 @@ def _table(table: Table, box: Rect, size: int) -> tuple[list[tuple[str, Rect, St
     widths, heights = _column_widths(table, size, box.width), _row_heights(table, size, box.width)
     figures = [all(map(_is_figure, cells)) for cells in zip_longest(*table.rows, fillvalue="")]
     margin = int(size * _CELL_MARGIN)
-    cells, stripes = [], []
+    cells, stripes, first_row = [], [], 1 if table.headings else 0
     for at, (row, height) in enumerate(zip(_rows(table), heights, strict=True)):
         top = box.top + sum(heights[:at])
-        is_heading = at == 0 and bool(table.headings)
-        if at % 2 == bool(table.headings):
+        is_heading = at < first_row
+        if at % 2 == first_row:
             stripes.append(Rect(box.left, top, box.width, height))
         for column, cell in enumerate(row):
             place = Rect(box.left + sum(widths[:column]) + margin, top, widths[column] - 2 * margin, height)

@@ -55,7 +55,7 @@ class Canvas(Sheet):
     """One frame. What is put on it directly is painted afresh whenever any of it moves; scenery lies behind that."""
 
     def __init__(self, size: Size, view: View, now: float, last: "Canvas | None") -> None:
-        """Without a `last` frame to move on from, everything is drawn where it will settle."""
+        """Starts a frame. Without a `last` one to move on from, everything is drawn where it will settle."""
         super().__init__(size, view.words)
         self.view, self.now = view, now
         self.backdrops: list[Sheet] = []
@@ -70,28 +70,28 @@ class Canvas(Sheet):
     def scenery(
         self, drawing: Callable[Concatenate[Sheet, _Facts], None], *facts: _Facts.args, **named: _Facts.kwargs
     ) -> None:
-        """A drawing that depends on these facts alone. It costs nothing until they change."""
+        """Adds a still drawing that depends on these facts alone. It costs nothing until they change."""
         self.backdrops.append(_drawn(self.size, self.words, drawing, *facts, **named))
 
     def overlay(
         self, drawing: Callable[Concatenate[Sheet, _Facts], None], *facts: _Facts.args, **named: _Facts.kwargs
     ) -> None:
-        """Like scenery, but in front of what has been put so far."""
+        """Adds a drawing as `scenery` does, but in front of what has been put so far."""
         sheet = _drawn(self.size, self.words, drawing, *facts, **named)
         self.sprites += sheet.sprites
         self.writings += sheet.writings
 
     @property
     def seconds(self) -> float:
-        """Into the view's motion; infinite at rest."""
+        """The time into the view's motion, which is infinite at rest."""
         return elapsed(self.view, self.now)
 
     def during(self, start: float, seconds: float) -> float:
-        """From 0 to 1 over that part of the view's motion."""
+        """Returns a share that runs from 0 to 1 over that part of the view's motion."""
         return self.progress(self.view.motion.start + start, seconds) if self.view.motion else 1.0
 
     def progress(self, start: float, seconds: float) -> float:
-        """From 0 to 1, starting at that time on the clock."""
+        """Returns a share that runs from 0 to 1, starting at that time on the clock."""
         if self.now >= start + seconds:
             return 1.0
         self.due = min(self.due, max(start, self.now + FRAME))
@@ -104,7 +104,7 @@ class Canvas(Sheet):
         return count
 
     def entrance(self, name: Hashable, seconds: float) -> float:
-        """From 0 to 1, starting with the first of an unbroken run of frames that ask by this name."""
+        """Returns a share that runs from 0 to 1, starting when frames begin to ask by this name."""
         return self.rise(name, 1, seconds, first=0)
 
     def rise(self, name: Hashable, target: float, seconds: float, *, first: float | None = None) -> float:

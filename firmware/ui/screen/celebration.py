@@ -83,7 +83,7 @@ def _beside_caption(layout: Layout) -> tuple[Rect, Rect, Rect]:
 
 
 def _banner(canvas: Canvas, win: Win) -> None:
-    """That of a big win lies over the meters, and that of a greater one over the keys too."""
+    """Draws a win's banner. A big win's lies over the meters, and a greater one's over the keys too."""
     layout, is_big = canvas.layout, win.level is Cheer.BIG
     box = layout.caption.union(layout.meters if is_big else layout.keys).inflate(0, -2)
     canvas.scenery(_plate, area(box), LEATHER if is_big else PURPLE, finish_of(canvas.view.balances.mode).rim)

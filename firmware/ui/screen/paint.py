@@ -71,7 +71,7 @@ def round_corners(surface: Surface, radius: float) -> Surface:
 
 @cached(kept(5))
 def plate(unit: float, size: Size, fill: Blend, rim: Blend = BRASS, edge: float = 3, radius: float = 12) -> Surface:
-    """Only its two ends are painted. Between them each row is of one colour, and is filled at once."""
+    """A rounded plate with a rim. Between its ends each row is of one colour, and is filled at once."""
     width, height = pixels(unit, size)
     inset = max(1, round(edge * unit))
     end = max(inset, round(radius * unit)) + 1

@@ -33,7 +33,7 @@ def _page(sheet: Sheet, pairing: PairingCode, lines: tuple[str, ...]) -> None:
 
 @lru_cache(maxsize=1)
 def _qr_code(modules: tuple[bytes, ...], pixels: int) -> Surface:
-    """Each module is a whole number of pixels, so that its edges stay sharp."""
+    """The code with its border. Each module is a whole number of pixels, so that its edges stay sharp."""
     side = len(modules) + 2 * _QUIET_MODULES
     code = Surface((side, side), 0, 32)
     code.fill("white")

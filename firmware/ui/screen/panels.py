@@ -85,7 +85,7 @@ def _title(sheet: Sheet, title: str, colour: Colour, beside_notice: bool) -> Non
 
 
 def _notice(sheet: Sheet, notice: str, raised: int, warns: bool) -> None:
-    """Most of the attendant's notices are good news, and need the room more than the warning sign."""
+    """Draws a notice. The attendant's are mostly good news, so they go without the warning sign."""
     box = sheet.layout.notice.move(0, -raised)
     sheet.panel(box, palette.IVORY, palette.RUBY if warns else BRASS, edge=4)
     if warns:
@@ -112,12 +112,12 @@ def _kind_of_play(sheet: Sheet, mode: Mode, beside_warning: bool) -> None:
 
 
 def _low_hopper(sheet: Sheet) -> None:
-    """To a visitor it is one more neon sign. The staff know what an empty mug means."""
+    """Draws an empty mug. To a visitor it is one more neon sign, and the staff know what it means."""
     sheet.put(signs.wall_sign(sheet.unit * 0.36, "empty mug"), sheet.layout.warning.center)
 
 
 def _key(sheet: Sheet, at: int, count: int, key: Key | None, finish: Finish) -> None:
-    """A lit key is dark on bright. An unlit one is the reverse, and wears a padlock."""
+    """Draws a button's label. A lit key is dark on bright. An unlit one is the reverse, and wears a padlock."""
     box, lit = columns(sheet.layout.keys, count, 6 if sheet.layout.upright else 12)[at], bool(key and key.lit)
     if lit:
         sheet.put(glow(sheet.unit, box.size, (*finish.neon, 170), 12), box.center)

@@ -92,7 +92,7 @@ _OWN_DRAWINGS: dict[type[Scene], Drawing] = {
 
 
 def drawing_for(scene: Scene | None) -> Drawing | None:
-    """The games' looks are loaded only when they are needed, which is after the first frame."""
+    """Returns the function that draws a scene, if any. The games' looks are loaded when first needed."""
     if scene is None:
         return None
     if type(scene) in _OWN_DRAWINGS:

@@ -44,7 +44,7 @@ def line_height(face: str) -> float:
 
 @lru_cache(maxsize=2048)
 def width(text: str, face: str) -> float:
-    """In ems, near enough to choose a size and the line breaks without drawing anything."""
+    """Returns a text's width in ems, near enough to choose a size and the line breaks without drawing anything."""
     return sum(map(_advance, text, repeat(face)))
 
 
@@ -73,7 +73,7 @@ def render(text: str, face: str, size: int, colour: Colour = WHITE) -> Surface:
 
 
 def _pieces(text: str, face: str, size: int, colour: Colour) -> Iterator[tuple[Surface, int]]:
-    """From left to right, each with its height above the baseline."""
+    """Yields a picture for each run of one font, from left to right, with its height above the baseline."""
     if text.isascii() and text.isprintable() and text:
         yield font(face, size).render(text, True, colour), font(face, size).get_ascent()
         return

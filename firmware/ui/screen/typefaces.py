@@ -77,7 +77,7 @@ def _system_fonts() -> list[tuple[str, str]]:
 
 
 def _has(file: str, character: str) -> bool:
-    """Neither pygame says whether a font has a glyph, so compare it with the sign for a missing one."""
+    """Whether a font has a glyph. Neither pygame can say, so it is compared with the sign for a missing one."""
     try:
         probe = font(file, _PROBE_SIZE)
         drawn, missing = (probe.render(f"{text} ", True, "white") for text in (character, _UNASSIGNED))

@@ -28,7 +28,8 @@ def test_the_tour_reaches_every_state_and_the_fullest_screens(views, tmp_path):
         states = set(moes.simulation.loop.controller.machine.pages)
     assert states - {view.state for view in views} == {"starting"}  # left before anything is shown
     scenes = [view.page.scene for view in views]
-    assert {Dial, LedTest, Marquee, Payout, *(look.scene for look in declared("look").values())} <= set(map(type, scenes))
+    drawn = {Dial, LedTest, Marquee, Payout, *(look.scene for look in declared("look").values())}
+    assert drawn <= set(map(type, scenes))
     hands = [[len(hand.cards) for hand in scene.hands] for scene in scenes if isinstance(scene, CardTable)]
     assert [12, 7, 5, 3] in hands
     assert any(isinstance(scene, Throw) and len(scene.thrown) == 10 for scene in scenes)

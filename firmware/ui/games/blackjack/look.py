@@ -60,7 +60,7 @@ def _seats(layout: Layout, hands: int) -> list[tuple[Rect, Rect]]:
 
 
 def _shoe(layout: Layout) -> Point:
-    """An upright table has no room to show it, so there it is beyond the edge."""
+    """Returns the shoe's place. An upright table has no room for it, so there it is beyond the edge."""
     return layout.stage.right + (120 if layout.upright else -116), layout.stage.top + 100
 
 
@@ -89,7 +89,7 @@ def _parts(plaque: Area) -> tuple[Rect, Rect, Rect]:
 
 
 def _plaque(sheet: Sheet, plaque: Area, bet: int, marked: bool) -> None:
-    """Among split hands, the one to play is lit."""
+    """Draws a hand's plaque, with its bet. Among split hands, the one to play is lit."""
     sheet.panel(Rect(plaque), LAMP if marked else GLASS, radius=22)
     owner = _parts(plaque)[0]
     if not bet:
@@ -108,7 +108,7 @@ def _reading(sheet: Sheet, plaque: Area, total: int, note: str, marked: bool) ->
 
 
 def _fan(canvas: Canvas, hand: LaidHand, felt: Rect) -> None:
-    """Makes room for each card only as it comes, so that the layout does not tell how many will."""
+    """Lays out a hand. Each card gets room only as it comes, so that the layout does not tell how many will."""
     flights = [1.0 if laid.dealt is None else canvas.during(laid.dealt, CARD_SECONDS) for laid in hand.cards]
     count = sum(flight > 0 for flight in flights)
     scale, rows = _fit(felt, count)
@@ -144,7 +144,7 @@ def _poster(sheet: Sheet, x: int, y: int) -> None:
 
 
 def _art(layout: Layout) -> Iterator[object]:
-    """Each suit and each hat: the other cards are quickly made from those."""
+    """Draws each suit and each hat: the other cards are quickly made from those."""
     unit = layout.unit * _fit(_seats(layout, 1)[1][1], 2)[0]
     yield cards.back(unit)
     yield from (cards.front(unit, card) for name in ("As", "Jh", "Qd", "Kc") for card in parse(name))

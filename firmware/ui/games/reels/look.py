@@ -39,7 +39,7 @@ def draw(canvas: Canvas, scene: ReelMachine) -> None:
 
 
 def _meter(canvas: Canvas, box: Rect, jackpot: Meter, theme: Theme) -> None:
-    """To attract, it counts up through all that it has grown."""
+    """Draws the jackpot's meter. In attract mode it counts up through all that it has grown."""
     amount = jackpot.amount
     if canvas.view.mood is Mood.ATTRACT and amount > jackpot.start:
         amount = round(canvas.rise("jackpot", amount, _COUNT_SECONDS, first=jackpot.start))

@@ -23,7 +23,7 @@ _GREY = (96, 78, 66)
 
 
 def draw(canvas: Canvas, box: Rect, glass: Glass, bet: int, jackpot_row: int | None, winning_row: int | None) -> None:
-    """A table too long for the box turns its pages, but stays on a win."""
+    """Draws the paytable. One too long for the box turns its pages, but stays on a win."""
     pages = -(-len(glass.pays) // max(1, (box.height - 16) // _LEAST_ROW - 1))
     rows = -(-len(glass.pays) // pages)
     page = winning_row // rows if winning_row is not None else canvas.beat(_PAGE_SECONDS) % pages if pages > 1 else 0

@@ -48,7 +48,7 @@ def reels_of(scene: ReelMachine) -> list[Reel]:
 
 @lru_cache(maxsize=64)
 def _glyph(name: str) -> bytes:
-    """A symbol without a picture shows its first and last letters, which is where such names differ."""
+    """Returns a symbol's picture, or else its first and last letters, which is where such names differ."""
     if name in _GLYPHS:
         return _GLYPHS[name]
     return b"".join(row[:ROWS].center(ROWS, b".") for row in banner(name[0] + name[1:][-1:]))

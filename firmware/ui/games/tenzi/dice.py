@@ -27,7 +27,7 @@ _LIGHT = Vector3(-0.3, -0.5, 0.8).normalize()
 
 @lru_cache(maxsize=24)
 def die(unit: float, face: int, held: bool = False) -> Surface:
-    """Ivory in play, and red once held."""
+    """A die: ivory in play, and red once held."""
     pen = Pen(unit * SIDE / 100)
     pen.fill(rounded(5, 8, 93, 91, 18), (0, 0, 0, 90))
     pen.fill(rounded(3, 2, 91, 92, 17), (110, 6, 22) if held else (186, 168, 138))

@@ -68,7 +68,7 @@ def _lying(sheet: Sheet, spots: tuple[tuple[int, int, Point], ...], faint: bool)
 
 
 def _slid(canvas: Canvas, throw: Throw) -> float:
-    """The slide ends with the motion, which leaves a moment to read the throw."""
+    """Returns how far the matching dice have slid. They go last, which leaves a moment to read the throw."""
     end = canvas.view.motion.seconds if canvas.view.motion else 0.0
     start = max(throw.lands, end - _SLIDE_SECONDS)
     return canvas.during(start, end - start)
