@@ -42,7 +42,7 @@ class Brush:
         self.surface.blit(image, image.get_rect(center=self.plan.pixels(Rect(centre, (0, 0))).topleft))
 
     def plate(self, box: Rect, fill: Blend, rim: Blend = (), edge: float = 3, radius: float = 12) -> None:
-        """Paints a plate. A wide one is the two halves of a narrow one, with its middle column stretched between them."""
+        """Paints a plate. A wide one is the two halves of a narrow one, with its middle column stretched."""
         size, place = (min(box.width, _NARROW), box.height), self.plan.pixels(box)
         image = self.materials.plate(self.plan.unit, size, fill, rim or self.materials.brass, edge, radius)
         half, height = image.get_width() // 2, image.get_height()
