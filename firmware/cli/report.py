@@ -1,5 +1,6 @@
 """The owner's report."""
 
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,12 +9,12 @@ import typer
 from firmware.cli.backups import owners_folder
 from firmware.cli.options import DataOption, JsonOption
 from firmware.errors import UsageError
-from firmware.text import printable, use_currency
+from firmware.text import printable
 
 if TYPE_CHECKING:
     from firmware.owner.report.figures import Report
 
-TERMINAL_DAYS = 14
+TERMINAL_LINES = 14
 
 
 def report(
@@ -24,9 +25,6 @@ def report(
     as_html: Annotated[bool, typer.Option("--html", help="One web page, with plots.")] = False,
     as_json: JsonOption = False,
     data: DataOption = None,
-    # The books hold all that a report needs, so it works even when the settings are broken.
-    _config: Annotated[Path | None, typer.Option("--config", hidden=True)] = None,
-    _overrides: Annotated[list[str] | None, typer.Option("--set", hidden=True)] = None,
 ) -> None:
     """Report takings, returns, coins and tilts. The cabinet may be running."""
     from firmware.money.audit import audit, read_books
@@ -37,15 +35,14 @@ def report(
     check_outputs(file)
     with read_books(owners_folder(data)) as books:
         audit(books)
-        figures, curves = gather(books)
-    use_currency(printable(figures.currency))
+        figures, curves = gather(books, time.time())
     if form == ".html":
         from firmware.owner.report.page import web_page
 
         text = web_page(figures, curves)
     elif form == ".csv":
         # Without the byte-order mark, Excel misreads every accented name.
-        text = "\ufeff" * bool(file) + _csv(figures)
+        text = f"\ufeff{_csv(figures)}" if file else _csv(figures)
     elif form == ".json":
         text = json_text(figures)
     else:
@@ -69,21 +66,24 @@ def _chosen_form(file: Path | None, flags: dict[str, bool]) -> str:
 
 def _csv(figures: "Report") -> str:
     from firmware.output.files import csv_text
-    from firmware.owner.report.tables import tables
+    from firmware.owner.report.tables import sections
 
     return "\n".join(
         csv_text([{"Table": table.title, **dict(zip(table.headings, row, strict=True))} for row in table.rows])
-        for table in tables(figures)
+        for table in sections(figures)
     )
 
 
 def _print(figures: "Report") -> None:
     from firmware.output.terminal import print_table
-    from firmware.owner.report.tables import heading, shown, tables
+    from firmware.owner.report.tables import heading, sections, shown
 
+    print(figures.opening)
     print(heading(figures))
-    for table in tables(figures, TERMINAL_DAYS):
+    for table in sections(figures, TERMINAL_LINES):
         print(f"\n{table.title.upper()}")
-        print_table(table.headings, ([*map(shown, row)] for row in table.rows), table.words)
+        print_table(
+            table.headings, ([shown(cell, figures.words) for cell in row] for row in table.rows), table.word_columns
+        )
         for note in table.notes:
             print(printable(note))

@@ -19,7 +19,7 @@ from firmware.money.identity import new_identity
 from firmware.money.ledger import Journal
 from firmware.money.schema import Head, Kind
 from firmware.money.secrets import Secrets, read_secrets, secrets_of, with_secrets, write_secrets
-from firmware.money.state import coin_value_of
+from firmware.money.state import USUAL_COIN_VALUE, coin_value_of
 
 # Larger books are checked beside the running cabinet instead, so that starting never gets slower.
 CHECK_AT_START_BYTES = 2_000_000
@@ -62,7 +62,7 @@ class Books:
         try:
             database.execute("BEGIN IMMEDIATE")
             _append(database, journal, head.commits, at)
-            nights.add(database, journal, at, coin_value_of(state))
+            nights.add(database, journal, at, coin_value_of(state) or USUAL_COIN_VALUE)
             schema.write_head(database, head)
             # SQLite would go on writing to a file that has been deleted, and nobody would ever read it.
             if self._inode() != self._opened_as:

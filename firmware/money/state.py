@@ -24,7 +24,7 @@ def money_of(state: bytes) -> Money:
 class _MoneyTerms(Struct):
     """The money's settings, as the visit in progress has them."""
 
-    coin_value: int = USUAL_COIN_VALUE
+    coin_value: int | None = None
 
 
 class _Terms(Struct):
@@ -39,5 +39,6 @@ class _WithTerms(Struct):
     terms: _Terms = field(default_factory=_Terms)
 
 
-def coin_value_of(state: bytes) -> int:
+def coin_value_of(state: bytes) -> int | None:
+    """The cents that a coin is worth, if the state holds any settings."""
     return msgspec.json.decode(state, type=_WithTerms).terms.money.coin_value

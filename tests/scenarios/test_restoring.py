@@ -109,7 +109,7 @@ def test_the_hopper_the_cash_box_and_the_takings_still_tally(moes, card):
 
 
 def test_a_jackpot_carries_over_as_it_stood(cabinet, card):
-    moes = cabinet("money.top_prize=none")("coin 9; game reels machine=moon coins=3")
+    moes = cabinet("money.top_prize=none")("coin 12; game reels machine=moon coins=3")
     spin = "rig line blank blank blank; pull"
     backup = moes(spin) and card.back_up()
     fund = moes(spin)(spin).simulation.context.saved.jackpots.copy()

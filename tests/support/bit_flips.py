@@ -8,6 +8,7 @@ import random
 import shutil
 import sqlite3
 import sys
+import time
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -43,7 +44,7 @@ def records(path):
 def read_report(folder):
     with read_books(Folder(folder)) as books:
         audit(books)
-        return gather(books)
+        return gather(books, time.time())
 
 
 def play(folder):

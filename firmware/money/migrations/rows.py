@@ -47,7 +47,7 @@ def copy_forward(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
         for at, visit in format1.ended_visits(old, _stored_state(old)):
             schema.append(new, "visits", 0, at, [visit | NEW_COLUMNS.get("visits", {})])
     schema.append(new, "entries", head.commits, _last_written(old), entries)
-    nights.write(new, _nights(new, coin_value_of(head.state) if version > 1 else format1.coin_value(old)))
+    nights.write(new, _nights(new, coin_value_of(head.state) or format1.coin_value(old)))
     schema.write_head(new, head)
     new.execute("COMMIT")
 

@@ -1,9 +1,10 @@
 """Gathers the report from one snapshot of the books. Amounts are cents; these fields are the JSON's."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import datetime
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -12,13 +13,17 @@ from firmware.controller.saved import OwnerState
 from firmware.controller.view import Bar
 from firmware.money.audit import Snapshot
 from firmware.money.ledger import Account, Count, Movement, Note
-from firmware.owner.report.luck import TALLY_SQL, Tally, Verdict
-from firmware.owner.report.visits import Visit, latest_visits
+from firmware.money.nights import BELIEVABLE_TIMES, paid_out, taken_in
+from firmware.money.state import USUAL_COIN_VALUE, coin_value_of
+from firmware.money.takings import Takings, takings
+from firmware.owner.report.luck import SUMS_SQL, RoundSums, Verdict
+from firmware.owner.report.visits import ListedVisit, latest_visits
+from firmware.text import printable
+from firmware.words import Words
+from firmware.words.takings import opening
 
 NO_DATE = "no date"
 MOST_PLAYERS, MOST_TROUBLES, MOST_AUDITED, CURVE_POINTS = 20, 20, 2000, 400
-# A clock that has never been set says 1970, or the day that the card was made.
-_BELIEVABLE = range(1_577_836_800, 4_102_444_800)  # 2020 to 2099
 # Every time zone's midnight falls on a quarter of an hour, so SQLite can do the grouping without knowing the zone.
 _QUARTER = 900
 
@@ -57,7 +62,7 @@ class GameReturn(Struct):
     verdict: Verdict
 
 
-class Player(Struct):
+class NamedPlayer(Struct):
     """A player who gave a name."""
 
     name: str
@@ -66,7 +71,7 @@ class Player(Struct):
     net: int
 
 
-class Trouble(Struct):
+class LogLine(Struct):
     """A line of the log or of the audit trail."""
 
     when: str
@@ -79,6 +84,8 @@ class Trouble(Struct):
 class Report(Struct):
     """The whole report."""
 
+    opening: str
+    takings: Takings
     books: str
     cash: bool
     coin_value: int
@@ -92,17 +99,21 @@ class Report(Struct):
     days_by_game: list[GameDay]
     clock_jumped: bool
     games: list[GameReturn]
-    players: list[Player]
+    players: list[NamedPlayer]
     tilts_now: list[str]
     tilts: dict[str, int]
-    log: list[Trouble]
-    visits: list[Visit]
+    log: list[LogLine]
+    visits: list[ListedVisit]
     bar: Bar
     currency: str
-    audit_trail: list[Trouble]
+    audit_trail: list[LogLine]
+
+    @property
+    def words(self) -> Words:
+        return Words(currency=printable(self.currency))
 
 
-class Point(NamedTuple):
+class CurvePoint(NamedTuple):
     """A game's running totals, from the house's side."""
 
     rounds: int
@@ -111,35 +122,30 @@ class Point(NamedTuple):
     band: float
 
 
-Curves = dict[tuple[str, str], list[Point]]
+Curves = dict[tuple[str, str], list[CurvePoint]]
 
 
 class _State(Struct):
     """The part of the saved state that the report reads."""
 
-    cash: bool = False
     tilts: list[str] = []
-    terms: dict[str, dict[str, Any]] = {}
     owner: OwnerState = msgspec.field(default_factory=OwnerState)
 
 
-def _coin_value(books: Snapshot, state: _State) -> int:
-    """Format 1 did not store it, so there it is that of the average coin."""
-    coins, cents = books.meters.total(Count.COINS_IN), books.meters.total(Movement.COIN_IN)
-    return int(state.terms.get("money", {}).get("coin_value") or (coins and cents // coins) or 100)
-
-
-def gather(books: Snapshot) -> tuple[Report, Curves]:
+def gather(books: Snapshot, now: float) -> tuple[Report, Curves]:
     meters, state = books.meters, msgspec.json.decode(books.head.state, type=_State)
     every_meter: dict[str, Movement | Count] = {each.meter: each for each in Movement}
     every_meter |= {each.value: each for each in Count}
     days_by_game, games, curves = _play(books)
     days = _days(books)
     dates = [each.day for each in days]
+    words, kept = Words(currency=printable(state.owner.currency)), takings(books, now)
     report = Report(
+        opening=opening(kept, words),
+        takings=kept,
         books=books.head.kind,
-        cash=state.cash,
-        coin_value=_coin_value(books, state),
+        cash=books.cash,
+        coin_value=coin_value_of(books.head.state) or _latest_coin_value(books),
         hopper_coins=meters.hopper_level,
         cash_box=meters.cash_box,
         owed=meters.balance(Account.OWED),
@@ -162,16 +168,18 @@ def gather(books: Snapshot) -> tuple[Report, Curves]:
     return report, curves
 
 
+def _latest_coin_value(books: Snapshot) -> int:
+    latest = books.database.execute("SELECT coin_value FROM nights ORDER BY night DESC LIMIT 1").fetchone()
+    return int(latest[0]) if latest else USUAL_COIN_VALUE
+
+
 def _days(books: Snapshot) -> list[Day]:
     """In the order that they were first seen, which no clock can upset."""
     days: dict[str, Day] = {}
     query = f"""
-        SELECT at / {_QUARTER}, total(cents) FILTER (WHERE source = :slot),
-            total(cents) FILTER (WHERE target IN (:tray, :hand)) - total(cents) FILTER (WHERE source = :tray)
-        FROM entries GROUP BY 1 ORDER BY min(seq)
+        SELECT at / {_QUARTER}, {_sum_of(taken_in)}, {_sum_of(paid_out)} FROM entries GROUP BY 1 ORDER BY min(seq)
     """
-    accounts = {"slot": Account.ACCEPTOR.value, "tray": Account.HOPPER.value, "hand": Account.ATTENDANT.value}
-    for quarter, money_in, money_out in books.database.execute(query, accounts):
+    for quarter, money_in, money_out in books.database.execute(query):
         day = days.setdefault(_day(quarter), Day(_day(quarter)))
         day.money_in += int(money_in)
         day.money_out += int(money_out)
@@ -179,20 +187,26 @@ def _days(books: Snapshot) -> list[Day]:
     return list(days.values())
 
 
+def _sum_of(sign: Callable[[Movement], int]) -> str:
+    """SQL that adds up entries, each with the sign of its movement."""
+    cases = " ".join(f"WHEN '{each.meter}' THEN {sign(each)}" for each in Movement if sign(each))
+    return f"total(cents * CASE movement {cases} END)"
+
+
 def _play(books: Snapshot) -> tuple[list[GameDay], list[GameReturn], Curves]:
     stride = books.meters.total(Count.ROUNDS) // CURVE_POINTS + 1
-    daily: dict[tuple[str, str], Tally] = defaultdict(Tally)
-    totals: dict[tuple[str, str], Tally] = defaultdict(Tally)
-    points: dict[tuple[str, str], dict[int, Point]] = defaultdict(dict)
+    daily: dict[tuple[str, str], RoundSums] = defaultdict(RoundSums)
+    totals: dict[tuple[str, str], RoundSums] = defaultdict(RoundSums)
+    points: dict[tuple[str, str], dict[int, CurvePoint]] = defaultdict(dict)
     query = f"""
-        SELECT number / {stride}, at / {_QUARTER}, game, variant, {TALLY_SQL}
+        SELECT number / {stride}, at / {_QUARTER}, game, variant, {SUMS_SQL}
         FROM rounds GROUP BY 1, 2, 3, 4 ORDER BY min(number)
     """
     for step, quarter, game, variant, *sums in books.database.execute(query):
-        daily[_day(quarter), game].add(Tally(*sums))
-        (total := totals[game, variant]).add(Tally(*sums))
+        daily[_day(quarter), game].add(RoundSums(*sums))
+        (total := totals[game, variant]).add(RoundSums(*sums))
         if total.judged:
-            points[game, variant][step] = Point(total.judged, -total.judged_net, -total.expected_net, total.band)
+            points[game, variant][step] = CurvePoint(total.judged, -total.judged_net, -total.expected_net, total.band)
     return (
         [GameDay(*key, each.rounds, each.wagered, -each.net) for key, each in daily.items()],
         [
@@ -203,16 +217,16 @@ def _play(books: Snapshot) -> tuple[list[GameDay], list[GameReturn], Curves]:
     )
 
 
-def _players(books: Snapshot) -> list[Player]:
+def _players(books: Snapshot) -> list[NamedPlayer]:
     query = """
         SELECT player, count(*), sum(wagered), sum(net) FROM rounds WHERE player != ''
         GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?
     """
-    return [Player(*row) for row in books.database.execute(query, (MOST_PLAYERS,))]
+    return [NamedPlayer(*row) for row in books.database.execute(query, (MOST_PLAYERS,))]
 
 
-def _notes(notes: list[tuple[int, Note]]) -> list[Trouble]:
-    return [Trouble(_date(at, "%Y-%m-%d %H:%M"), note.kind, note.code, note.coins, note.text) for at, note in notes]
+def _notes(notes: list[tuple[int, Note]]) -> list[LogLine]:
+    return [LogLine(_date(at, "%Y-%m-%d %H:%M"), note.kind, note.code, note.coins, note.text) for at, note in notes]
 
 
 @cache
@@ -221,4 +235,4 @@ def _day(quarter: int) -> str:
 
 
 def _date(at: int, form: str) -> str:
-    return datetime.fromtimestamp(at).strftime(form) if at in _BELIEVABLE else NO_DATE
+    return datetime.fromtimestamp(at).strftime(form) if at in BELIEVABLE_TIMES else NO_DATE

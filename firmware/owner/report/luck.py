@@ -10,9 +10,9 @@ Verdict = Literal["no stakes", "no odds", "too few rounds", "luck", "pays too mu
 BAND = 3
 FEWEST_ROUNDS = 100
 
-# Adds up a group of rounds, in the order of Tally's fields. Where the books have no variance, a round's own squared
+# Adds up a group of rounds, in the order of RoundSums's fields. Where the books have no variance, a round's own squared
 # miss stands in for it.
-TALLY_SQL = """
+SUMS_SQL = """
     count(*), sum(wagered), sum(net),
     count(*) FILTER (WHERE expected_net IS NOT NULL AND wagered > 0),
     total(wagered) FILTER (WHERE expected_net IS NOT NULL),
@@ -24,7 +24,7 @@ TALLY_SQL = """
 
 
 @dataclass
-class Tally:
+class RoundSums:
     """The sums of some rounds, in cents from the players' side. Only rounds whose odds were known are `judged`."""
 
     rounds: int = 0
@@ -37,7 +37,7 @@ class Tally:
     known_variance: float = 0.0
     observed_variance: float = 0.0
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "RoundSums") -> None:
         for name, amount in vars(other).items():
             setattr(self, name, getattr(self, name) + amount)
 

@@ -10,7 +10,7 @@ from firmware.money.records import Ending, VisitStep
 MOST_VISITS, MOST_STEPS = 50, 200
 
 
-class Visit(Struct):
+class ListedVisit(Struct):
     """One visit: what went in, what was played, how it ended and what was paid."""
 
     number: int
@@ -29,13 +29,13 @@ class Visit(Struct):
     steps: list[VisitStep]  # the last MOST_STEPS
 
 
-def latest_visits(books: Snapshot, date: Callable[[int], str]) -> list[Visit]:
+def latest_visits(books: Snapshot, date: Callable[[int], str]) -> list[ListedVisit]:
     history, visits = books.history, []
     for visit in history.visits(books.accounts, 0, MOST_VISITS):
         at, record, payout = visit
         steps = history.steps(record.number, max(0, record.steps - MOST_STEPS), MOST_STEPS)
         visits.append(
-            Visit(
+            ListedVisit(
                 number=record.number,
                 when=None if at is None else date(at),
                 ending=record.ending,

@@ -13,6 +13,10 @@ FIXTURES = ROOT / "tests/fixtures/books-v2"
 RECORDED = json.loads((FIXTURES / "recorded.json").read_text(encoding="utf-8"))
 # Play money leaves a balance that holds coins, and a new spin for coins is paid by coin play's table.
 RECORDED["two-purses"]["shown"] |= {"game": 1000, "bankk": 0}
+RECORDED["mixed-hand"]["shown"] |= {"bankk": 0}
+RECORDED["mixed-hand-wins"]["shown"] |= {"bankk": 0}
+RECORDED["mixed-hand-wins"]["ended"] |= {"tray": 27, "pool": 200}  # the whole mixed stake counts as coins
+RECORDED["mixed-between-rounds"]["shown"] |= {"bankk": 0, "game": 3200, "pool": 170}
 RECORDED["house-rules"]["ended"] |= {"tray": 20, "pool": 200, "last": {"game": "slots", "net": 1500}}
 RECORDED["jackpot"]["settings"].append("money.top_prize=none")
 

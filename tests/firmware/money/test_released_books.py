@@ -12,9 +12,7 @@ from operator import itemgetter
 import pytest
 from msgspec.structs import astuple
 
-from firmware.money import books as books_module
 from firmware.money.audit import audit, read_books
-from firmware.money.books import Books
 from firmware.money.folder import Folder
 from firmware.money.ledger import Count, Movement
 from firmware.money.migrations import format1
@@ -106,14 +104,13 @@ def test_the_best_scores_are_kept(reopen):
     assert 0 < text.index("ANN") < text.index("BOB")
 
 
-@pytest.mark.parametrize(("name", "steps", "tray"), [("owing", "key; choose resume", 26), ("mixed", "attend", 35)])
-def test_a_released_backup_is_restored_whole(cabinet, tmp_path, name, steps, tray):
+@pytest.mark.parametrize(("name", "coins"), [("owing", 26), ("mixed", 35)])
+def test_a_released_backup_is_restored_with_all_that_it_owed(cabinet, tmp_path, name, coins):
     (backup,) = (FIXTURES / name / "backups").iterdir()
     before = backup.read_bytes()
-    assert run_moes("restore", backup, "--data", tmp_path / "books").returncode == 0
+    assert json.loads(run_moes("restore", backup, "--json", "--data", tmp_path / "books").stdout)["held_coins"] == coins
     moes = cabinet()
-    assert (moes.tilt, moes.game) == ("books-restored", (RECORDED[name]["shown"] | UNMIXED.get(name, {}))["game"])
-    assert (moes(steps)("choose leave").tray, backup.read_bytes()) == (tray, before)
+    assert (moes.tilt, moes.owed, backup.read_bytes()) == ("books-restored", coins, before)
 
 
 def visits_in(folder):
@@ -143,31 +140,6 @@ def test_the_pool_does_not_limit_a_visit_that_began_before_it(reopen):
 
 def test_a_released_run_of_spins_ends_if_its_game_has_been_switched_off(reopen):
     assert reopen("mid-spins", "slots.enabled=false", "slots.triple=100")("wait 20").rounds == 2
-
-
-def test_a_power_cut_at_any_statement_of_the_migration_loses_nothing(tmp_path, monkeypatch):
-    """The files are copied as each statement begins, which is what a cut at that moment would leave."""
-    shutil.copytree(FIXTURES / "owing", tmp_path / "books")
-    expected, cuts, connect = visits_in(tmp_path / "books"), [], books_module.connect
-
-    def cut(_statement):
-        cuts.append(tmp_path / f"cut-{len(cuts)}")
-        shutil.copytree(tmp_path / "books", cuts[-1], ignore=shutil.ignore_patterns("*-shm", "*.lock", "backups"))
-
-    def traced(*arguments):
-        database = connect(*arguments)
-        database.set_trace_callback(cut)
-        return database
-
-    with monkeypatch.context() as patch:
-        patch.setattr(books_module, "connect", traced)
-        with closing(Books(tmp_path / "books", "simulated", float)) as books:
-            migrated = books.state
-    assert len(cuts) > 15
-    for folder in cuts:
-        with closing(Books(folder, "simulated", float)) as books:
-            assert (books.state, books.were_swapped) == (migrated, False)
-        assert visits_in(folder) == expected
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from firmware.money.books import Books
 from firmware.money.folder import Folder
 from firmware.money.ledger import Count, Ledger, Movement, RoundRecord
 from firmware.owner.report.figures import CURVE_POINTS, Day, gather
-from firmware.owner.report.tables import tables
+from firmware.owner.report.tables import sections
 from tests.support.platforms import posix_only
 from tests.support.visitor import run_moes
 
@@ -58,7 +58,7 @@ def write_books(path, *commits):
 
 def report_of(path):
     with read_books(Folder(path)) as books:
-        return gather(books)[0]
+        return gather(books, NOON + 39 * DAY)[0]
 
 
 def tosses(count, chance, variance=10_000.0):
@@ -71,12 +71,12 @@ def test_it_agrees_with_a_visit_that_is_still_running(moes, tmp_path):
     moes("coin 10; rig reels 2 2 2; pull; rig reels 1 2 3; pull; fault jam 12; choose leave")
     report = report_of(tmp_path / "books")
     assert [(day.money_in, day.money_out, day.takings) for day in report.days] == [(1000, 1200, -200)]
-    assert (report.cash_box, report.hopper_coins, report.owed) == (1000, -12, 2300)
+    assert (report.cash_box, report.hopper_coins, report.owed) == (1000, -12, 800)
     assert (report.tilts_now, report.tilts) == (["hopper-jam"], {"hopper-jam": 1})
     (slots,) = report.games
-    assert (slots.rounds, slots.wagered, slots.house_won, slots.verdict) == (2, 1000, -2500, "too few rounds")
-    assert (slots.actual_percent, slots.theoretical_percent) == pytest.approx((350, 111.25))
-    assert moes("attend").tray == 35
+    assert (slots.rounds, slots.wagered, slots.house_won, slots.verdict) == (2, 1000, -1000, "too few rounds")
+    assert (slots.actual_percent, slots.theoretical_percent) == pytest.approx((200, 92.5))
+    assert moes("attend").tray == 20
 
 
 @pytest.mark.parametrize("variance", [10_000.0, None], ids=["known", "estimated"])
@@ -121,12 +121,12 @@ def test_days_end_at_local_midnight(tmp_path, monkeypatch):
 def test_long_books_give_short_tables_and_curves(tmp_path):
     write_books(tmp_path, *((NOON + day * DAY, tosses(100, 0.5)) for day in range(40)))
     with read_books(Folder(tmp_path)) as books:
-        report, curves = gather(books)
+        report, curves = gather(books, NOON + 39 * DAY)
     assert len(curves["toss", ""]) <= CURVE_POINTS
     assert curves["toss", ""][-1][:2] == (4000, report.games[0].house_won)
-    takings = tables(report, 14)[1]
-    assert (len(takings.rows), takings.rows[-1][0]) == (14, "2027-02-23")
-    assert "14 of 40 days" in takings.notes[0]
+    lengths = {section.title: len(section.rows) for section in sections(report)}
+    assert (lengths["Takings by night"], lengths["Takings by day"]) == (14, 40)
+    assert "Takings by day" not in [section.title for section in sections(report, 14)]
 
 
 @pytest.fixture
@@ -171,12 +171,12 @@ def test_books_with_nothing_in_them_still_report(tmp_path, form):
 
 
 def test_the_json_has_cents(named):
-    assert json.loads(run_moes("report", "--json", *named).stdout)["cash_box"] == 600
+    assert json.loads(run_moes("report", "--json", *named).stdout)["cash_box"] == 700
 
 
 def test_a_slip_cannot_overwrite_the_books(named):
     assert run_moes("report", "--csv", named[1] / "books.sqlite", *named).returncode == 2
-    assert report_of(named[1]).cash_box == 600
+    assert report_of(named[1]).cash_box == 700
 
 
 def test_missing_books_are_not_made(tmp_path):
@@ -190,3 +190,20 @@ def test_a_coin_that_was_counted_out_but_never_left_is_not_paid_out_twice(cabine
     done = run_moes("report", "--json", "--data", moes.simulation.loop.books.folder.path)
     assert (moes.meters.total(Count.COINS_SHORT), moes.tray) == (1, 10)
     assert sum(day["money_out"] for day in json.loads(done.stdout)["days"]) == 1000
+
+
+def test_hand_pays_count_in_the_days_and_the_nights_takings(cabinet, tmp_path):
+    cabinet("hopper.driver=claim")("coin 9; rig reels 1 2 3; pull; choose leave; key; choose coins; choose handpay")(
+        "choose ok"
+    )
+    with read_books(Folder(tmp_path / "books")) as books:
+        report = gather(books, 0)[0]
+    assert [(day.money_in, day.money_out, day.takings) for day in report.days] == [(900, 400, 500)]
+    assert report.opening == "This week the cabinet kept 5 coins."
+    assert [(each.game, each.wagered, each.kept) for each in report.takings.games] == [("slots", 5, 5)]
+
+
+@pytest.mark.parametrize("form", [(), ("--html",), ("--json",)])
+def test_every_form_opens_with_the_answer(tmp_path, form):
+    write_books(tmp_path, (time.time(), tosses(3, 0)))
+    assert "This week the cabinet kept 3 coins." in run_moes("report", *form, "--data", tmp_path).stdout[:2000]
