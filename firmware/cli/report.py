@@ -66,21 +66,21 @@ def _chosen_form(file: Path | None, flags: dict[str, bool]) -> str:
 
 def _csv(figures: "Report") -> str:
     from firmware.output.files import csv_text
-    from firmware.owner.report.tables import sections
+    from firmware.owner.report.tables import listings
 
     return "\n".join(
         csv_text([{"Table": table.title, **dict(zip(table.headings, row, strict=True))} for row in table.rows])
-        for table in sections(figures)
+        for table in listings(figures)
     )
 
 
 def _print(figures: "Report") -> None:
     from firmware.output.terminal import print_table
-    from firmware.owner.report.tables import heading, sections, shown
+    from firmware.owner.report.tables import heading, listings, shown
 
     print(figures.opening)
     print(heading(figures))
-    for table in sections(figures, TERMINAL_LINES):
+    for table in listings(figures, TERMINAL_LINES):
         print(f"\n{table.title.upper()}")
         print_table(
             table.headings, ([shown(cell, figures.words) for cell in row] for row in table.rows), table.word_columns

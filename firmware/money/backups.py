@@ -49,10 +49,15 @@ class Whose(Enum):
 
 
 class BackupStore:
-    """Where backups are kept: the owner's folder, or beside the books while that one is missing."""
+    """Where backups are kept: the owner's folder, or beside the books while that one is missing.
 
-    def __init__(self, folder: Folder, settings: BooksSettings) -> None:
-        self.folder, self.settings = folder, settings
+    `on_stick` gives the folder for a second copy, while the owner's stick is in.
+    """
+
+    def __init__(
+        self, folder: Folder, settings: BooksSettings, on_stick: Callable[[], Path | None] = lambda: None
+    ) -> None:
+        self.folder, self.settings, self._on_stick = folder, settings, on_stick
         self.chosen = folder.path / settings.backup_folder if settings.backup_folder else folder.backups
 
     @property
@@ -97,6 +102,14 @@ class BackupStore:
             if (short := wanted - shutil.disk_usage(self.folder.path).free) > 0:
                 self.folder.make_room(short)
         return self._add_to(self.folder.backups, books)
+
+    def add_to_stick(self, books: Snapshot) -> None:
+        try:
+            if (place := self._on_stick()) and not self.settings.backup_folder:
+                place.mkdir(exist_ok=True)
+                self._add_to(place, books)
+        except (MoesError, OSError) as error:
+            log.warning("No backup was put on the stick. %s", error)
 
     def _add_to(self, place: Path, books: Snapshot) -> Path:
         path = place / backup_name(books)
@@ -152,6 +165,7 @@ def back_up(
         with read_books(store.folder) as books:
             books.database.set_progress_handler(abandon, STEPS_BETWEEN_CHECKS)
             audit(books)
+            store.add_to_stick(books)
             path = store.add(books)
     except BooksError as error:
         log.error("%s", error)

@@ -28,7 +28,7 @@ class PastVisit(NamedTuple):
 
     @property
     def coins_out(self) -> int:
-        """Format 1 kept no settled payouts, so those are taken as paid in full."""
+        """A visit with no payout on record was paid in full."""
         return self.payout.coins_out if self.payout else self.record.coins_due
 
 

@@ -21,7 +21,7 @@ class Ending(StrEnum):
     ATTENDANT = auto()
     SETTINGS = auto()  # the cabinet changed between tokens and cash
     RESTORED = auto()  # it was in progress in a backup
-    UNKNOWN = auto()  # format 1 did not say
+    UNKNOWN = auto()  # the books do not say
 
 
 class VisitRecord(Struct, omit_defaults=True):

@@ -64,8 +64,8 @@ class Computer:
 
     def __init__(self, config: Config, data: Path, start_again: Callable[[], None]) -> None:
         self._config, self._start_again = config, start_again
-        self._store = BackupStore(Folder(data), config.books)
-        self.restorer = Restorer(self._store, self.kind, config.money)
+        self.store = BackupStore(Folder(data), config.books, self._backups_on_stick)
+        self.restorer = Restorer(self.store, self.kind, config.money)
         self._worker = ThreadPoolExecutor(1, "host")
         self._clock_is_set = False
 
@@ -84,24 +84,24 @@ class Computer:
         return self.run(lambda: _ask_helper("reboot" if restart else "poweroff"))
 
     def backup_status(self) -> BackupStatus:
-        return self._store.folder.backup_status
+        return self.store.folder.backup_status
 
     def has_stick(self) -> bool:
         return self._stick() is not None
 
     def export(self, settings: str, logo: str) -> Future[None]:
         today = self.local_time()
-        return self.run(lambda: stick.export(self._needed_stick(), self._store, settings, logo, today))
+        return self.run(lambda: stick.export(self._needed_stick(), self.store, settings, logo, today))
 
     def copy_books(self) -> Future[None]:
         def copy() -> None:
-            stick.copy_books(self._needed_stick(), self._store, as_file(self._config), self.local_time())
+            stick.copy_books(self._needed_stick(), self.store, as_file(self._config), self.local_time())
 
         return self.run(copy)
 
     def read_settings(self) -> Future[StickSettings]:
         kind = type(self._config)
-        return self.run(lambda: stick.read_settings(self._needed_stick(), kind, self._store.folder.path))
+        return self.run(lambda: stick.read_settings(self._needed_stick(), kind, self.store.folder.path))
 
     def fetch_backup(self, skip: int) -> Future[BackupFacts]:
         return self.run(lambda: self.restorer.fetch(skip, stick.places(top) if (top := self._stick()) else []))
@@ -118,6 +118,10 @@ class Computer:
 
     def _stick(self) -> Path | None:
         return STICK if os.path.ismount(STICK) else None
+
+    def _backups_on_stick(self) -> Path | None:
+        top = self._stick()
+        return stick.backup_place(top, self.store) if top else None
 
     def _needed_stick(self) -> Path:
         if top := self._stick():

@@ -24,8 +24,8 @@ from firmware.controller.host import StickSettings
 from firmware.errors import MoesError
 from firmware.files import drafting, sync_path, write_safely
 from firmware.logo import Logo, read_logo
-from firmware.money.audit import audit, read_books, read_file
-from firmware.money.backups import BackupStore, backup_name
+from firmware.money.audit import audit, head_of, read_books, read_file
+from firmware.money.backups import BackupStore, Whose, backup_name
 from firmware.money.copies import CopyError, salvage, write_copy
 from firmware.money.folder import Folder
 from firmware.words.errors import HostError
@@ -41,7 +41,14 @@ log = logging.getLogger(__name__)
 
 def places(stick: Path) -> list[Path]:
     """Where files are looked for: where an owner would put them, and then the copies, newest first."""
-    return [stick, stick / "moes", stick / "backups", *(path for _, path in _copies(stick))]
+    return [stick, stick / "moes", stick / "moes" / "backups", stick / "backups", *(path for _, path in _copies(stick))]
+
+
+def backup_place(stick: Path, store: BackupStore) -> Path | None:
+    """Where automatic backups go, on a stick that has had a copy from this cabinet. A stranger's gets none."""
+    copied = stick.glob("moes/copy-*/*.sqlite")
+    is_owners = any(store.whose(head_of(path, store.folder)) is Whose.OURS for path in copied)
+    return stick / "moes" / "backups" if is_owners else None
 
 
 def export(stick: Path, store: BackupStore, settings: str, logo: str, today: datetime | None) -> None:

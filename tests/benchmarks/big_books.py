@@ -10,6 +10,7 @@ import sys
 import time
 import zlib
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -70,9 +71,8 @@ def main(scratch, rounds):
     print(f"Peak memory: {before:.0f} MiB before it, {peak_mib():.0f} MiB after")
     print(f"Size: {Folder(big).books.stat().st_size / 1e6:.0f} MB")
     for path in (big, empty):
-        print(
-            f"Takings, {path.name}: {1000 * median(seconds(lambda at=path: read_takings(at)) for _ in range(50)):.2f} ms"
-        )
+        times = [seconds(partial(read_takings, path)) for _ in range(50)]
+        print(f"Takings, {path.name}: {1000 * median(times):.2f} ms")
     with read_books(Folder(big)) as books:
         print(f"Audit: {seconds(lambda: audit(books)):.1f} s")
         print(f"Checked copy: {seconds(lambda: write_copy(books, scratch / 'copy.sqlite')):.1f} s")

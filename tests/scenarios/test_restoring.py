@@ -10,7 +10,7 @@ from firmware.controller.restored import after_restore
 from firmware.controller.settings import load_config
 from firmware.money import restore as restoring
 from firmware.money.audit import audit, read_books, read_file
-from firmware.money.backups import BackupStore, Whose
+from firmware.money.backups import BackupStore, Whose, back_up
 from firmware.money.copies import write_copy
 from firmware.money.folder import Folder
 from firmware.money.records import Method
@@ -179,6 +179,16 @@ def test_a_cabinets_own_backups_come_first_and_anothers_are_known(moes, card, tm
     offered = [restorer.fetch(skip, stick_files.places(stick)) for skip in (0, 1)]
     assert [each.whose for each in offered] == [Whose.OURS, Whose.OTHER]
     assert offered[0].name < offered[1].name
+
+
+def test_automatic_backups_go_to_a_stick_only_once_it_has_had_a_copy(moes, tmp_path):
+    (stick := tmp_path / "stick").mkdir()
+    store = moes(f'coin; stick in "{stick}"').simulation.context.host.store
+    back_up(store, pytest.fail)
+    assert not list(stick.iterdir())
+    moes("export; coin")
+    on_card = back_up(store, pytest.fail)
+    assert [path.name for path in (stick / "moes/backups").iterdir()] == [on_card.name]
 
 
 def test_no_copy_holds_a_secret(cabinet, card, tmp_path):

@@ -47,7 +47,7 @@ class GameDay(Struct):
     house_won: int
 
 
-class GameReturn(Struct):
+class ActualReturn(Struct):
     """What a game has paid back, beside what its odds say."""
 
     game: str
@@ -98,7 +98,7 @@ class Report(Struct):
     days: list[Day]
     days_by_game: list[GameDay]
     clock_jumped: bool
-    games: list[GameReturn]
+    games: list[ActualReturn]
     players: list[NamedPlayer]
     tilts_now: list[str]
     tilts: dict[str, int]
@@ -193,7 +193,7 @@ def _sum_of(sign: Callable[[Movement], int]) -> str:
     return f"total(cents * CASE movement {cases} END)"
 
 
-def _play(books: Snapshot) -> tuple[list[GameDay], list[GameReturn], Curves]:
+def _play(books: Snapshot) -> tuple[list[GameDay], list[ActualReturn], Curves]:
     stride = books.meters.total(Count.ROUNDS) // CURVE_POINTS + 1
     daily: dict[tuple[str, str], RoundSums] = defaultdict(RoundSums)
     totals: dict[tuple[str, str], RoundSums] = defaultdict(RoundSums)
@@ -210,7 +210,7 @@ def _play(books: Snapshot) -> tuple[list[GameDay], list[GameReturn], Curves]:
     return (
         [GameDay(*key, each.rounds, each.wagered, -each.net) for key, each in daily.items()],
         [
-            GameReturn(*key, each.rounds, each.wagered, -each.net, each.judged, *each.percentages(), each.verdict)
+            ActualReturn(*key, each.rounds, each.wagered, -each.net, each.judged, *each.percentages(), each.verdict)
             for key, each in sorted(totals.items())
         ],
         {key: list(curve.values()) for key, curve in sorted(points.items())},

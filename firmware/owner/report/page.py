@@ -14,7 +14,7 @@ from firmware.logo import read_logo
 from firmware.output.files import picture_bytes
 from firmware.owner.report.figures import Curves, Report
 from firmware.owner.report.plots import PLOT_STYLE, plot_luck, plot_takings
-from firmware.owner.report.tables import BY_NIGHT, RETURNS, heading, sections, shown
+from firmware.owner.report.tables import BY_NIGHT, RETURNS, heading, listings, shown
 from firmware.text import printable
 
 MOST_LINES_LISTED = 31
@@ -43,7 +43,7 @@ def web_page(report: Report, curves: Curves) -> str:
         logo=_logo(report.bar.logo),
         opening=report.opening,
         heading=heading(report),
-        sections=sections(report, MOST_LINES_LISTED),
+        listings=listings(report, MOST_LINES_LISTED),
         plots=plots,
         shown=partial(shown, words=report.words),
     )

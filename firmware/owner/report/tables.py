@@ -29,7 +29,7 @@ _VERDICTS = {
 }
 
 
-class Section(NamedTuple):
+class Listing(NamedTuple):
     """One titled table of the report."""
 
     title: str
@@ -58,14 +58,14 @@ def heading(report: Report) -> str:
     return f"{printable(report.bar.name)}: the {report.books} cabinet's books. Its coins are {coins}."
 
 
-def sections(report: Report, most_lines: int | None = None) -> list[Section]:
+def listings(report: Report, most_lines: int | None = None) -> list[Listing]:
     """Those that have rows. A spreadsheet sets no limit on lines, and also gets every calendar day."""
     every = [*_takings_by_period(report), _takings_by_game(report), _now(report), _gifts(report), _returns(report)]
     if most_lines is None:
         every += _daily(report)
     every += [_players(report), *_visits(report, brief=most_lines is not None), *_tilts(report), _meters(report)]
     every.append(_audit_trail(report, most_lines))
-    return [section for section in every if section.rows]
+    return [listing for listing in every if listing.rows]
 
 
 def _money(cents: int) -> Decimal:
@@ -77,7 +77,7 @@ def _takings(report: Report, cents: int) -> Cell:
     return _money(cents) if report.cash else round(cents / report.coin_value)
 
 
-def _now(report: Report) -> Section:
+def _now(report: Report) -> Listing:
     short = report.lifetime[Count.COLLECTED_COUNTED] - report.lifetime[Count.COLLECTED_EXPECTED]
     rows: list[tuple[Cell, ...]] = [
         ("Coins in the hopper", report.hopper_coins),
@@ -89,7 +89,7 @@ def _now(report: Report) -> Section:
     notes = [f"Tilted now: {', '.join(report.tilts_now)}."] if report.tilts_now else []
     if report.hopper_coins < 0:
         notes.append("The hopper has paid more than was put in, so a refill was not recorded in the service menu.")
-    return Section("Now, by the books", ("What", "Amount"), rows, tuple(notes))
+    return Listing("Now, by the books", ("What", "Amount"), rows, tuple(notes))
 
 
 def _amounts(report: Report, *figures: int) -> list[Cell]:
@@ -101,8 +101,8 @@ def _takings_headings(report: Report) -> tuple[str, ...]:
     return ("Paid in", "Paid out", "Takings") if report.cash else ("Tokens in", "Tokens out", "Tokens kept")
 
 
-def _takings_by_period(report: Report) -> list[Section]:
-    def section(title: str, heading: str, periods: list[Totals], form: str, notes: tuple[str, ...] = ()) -> Section:
+def _takings_by_period(report: Report) -> list[Listing]:
+    def listing(title: str, heading: str, periods: list[Totals], form: str, notes: tuple[str, ...] = ()) -> Listing:
         rows = [
             (
                 f"{each.start:{form}}" if each.start else NO_DATE,
@@ -112,7 +112,7 @@ def _takings_by_period(report: Report) -> list[Section]:
             )
             for each in periods
         ]
-        return Section(title, (heading, *_takings_headings(report), "Visits", "Rounds"), rows, notes)
+        return Listing(title, (heading, *_takings_headings(report), "Visits", "Rounds"), rows, notes)
 
     takings = report.takings
     months, month_notes = takings.months.copy(), []
@@ -120,19 +120,19 @@ def _takings_by_period(report: Report) -> list[Section]:
         months.append(takings.undated)
         month_notes.append("The clock was wrong at times, so some takings have no date.")
     return [
-        section(BY_NIGHT, "Night", takings.nights, "%a %Y-%m-%d", ("A night runs on past midnight, until morning.",)),
-        section("Takings by week", "From Monday", takings.weeks, "%Y-%m-%d"),
-        section("Takings by month", "Month", months, "%B %Y", tuple(month_notes)),
+        listing(BY_NIGHT, "Night", takings.nights, "%a %Y-%m-%d", ("A night runs on past midnight, until morning.",)),
+        listing("Takings by week", "From Monday", takings.weeks, "%Y-%m-%d"),
+        listing("Takings by month", "Month", months, "%B %Y", tuple(month_notes)),
     ]
 
 
-def _takings_by_game(report: Report) -> Section:
+def _takings_by_game(report: Report) -> Listing:
     rows = [(each.game, each.rounds, *_amounts(report, each.wagered, each.kept)) for each in report.takings.games]
     note = f"The last {GAME_NIGHTS} nights. The amounts are those of coin play alone."
-    return Section("Takings by game", ("Game", "Rounds", "Wagered", "Kept"), rows, (note,))
+    return Listing("Takings by game", ("Game", "Rounds", "Wagered", "Kept"), rows, (note,))
 
 
-def _daily(report: Report) -> tuple[Section, Section]:
+def _daily(report: Report) -> tuple[Listing, Listing]:
     takings = [
         (each.day, *(_takings(report, cents) for cents in (each.money_in, each.money_out, each.takings)))
         for each in report.days
@@ -143,20 +143,20 @@ def _daily(report: Report) -> tuple[Section, Section]:
         for each in sorted(report.days_by_game, key=lambda each: (order[each.day], each.game))
     ]
     return (
-        Section("Takings by day", ("Day", *_takings_headings(report)), takings),
-        Section("Play by day and game", ("Day", "Game", "Rounds", "Wagered", "House won"), play, word_columns=2),
+        Listing("Takings by day", ("Day", *_takings_headings(report)), takings),
+        Listing("Play by day and game", ("Day", "Game", "Rounds", "Wagered", "House won"), play, word_columns=2),
     )
 
 
-def _gifts(report: Report) -> Section:
+def _gifts(report: Report) -> Listing:
     meter = Count.GIFT_COINS
     given = report.lifetime[meter] or report.lifetime[Movement.TRANSFER.meter]
     rows = [("Tokens given away", report.period[meter], report.lifetime[meter])] if given else []
     note = "These are the prizes of free play. 'House won' below includes its play money, and so is no income."
-    return Section("What free play costs", ("What", "Period", "Lifetime"), rows, (note,))
+    return Listing("What free play costs", ("What", "Period", "Lifetime"), rows, (note,))
 
 
-def _visits(report: Report, brief: bool) -> tuple[Section, Section]:
+def _visits(report: Report, brief: bool) -> tuple[Listing, Listing]:
     """In brief: the latest ten, and the end of the last one."""
     visits = report.visits[:10] if brief else report.visits
     totals: list[tuple[Cell, ...]] = [
@@ -180,12 +180,12 @@ def _visits(report: Report, brief: bool) -> tuple[Section, Section]:
     note = "--csv lists more." if brief else f"Each visit's last {MOST_STEPS}. The service menu has them all."
     headings = ("Visit", "Ended", "How", "Coins in", "Bankk", "Rounds", "Due", "Paid")
     return (
-        Section("Latest visits", headings, totals, word_columns=3),
-        Section("Visits, step by step", ("Visit", "Step", "Before", "Change", "After"), rows, (note,), 2),
+        Listing("Latest visits", headings, totals, word_columns=3),
+        Listing("Visits, step by step", ("Visit", "Step", "Before", "Change", "After"), rows, (note,), 2),
     )
 
 
-def _returns(report: Report) -> Section:
+def _returns(report: Report) -> Listing:
     rows = [
         (
             f"{each.game} {each.variant}",
@@ -205,32 +205,32 @@ def _returns(report: Report) -> Section:
         *(meaning for verdict, meaning in _VERDICTS.items() if verdict in verdicts),
     )
     headings = ("Game", "Verdict", "Rounds", "House won", "Actual", "Theory", "Band ±")
-    return Section(RETURNS, headings, rows, notes, 2)
+    return Listing(RETURNS, headings, rows, notes, 2)
 
 
-def _players(report: Report) -> Section:
+def _players(report: Report) -> Listing:
     rows = [(each.name, each.rounds, _money(each.wagered), _money(each.net)) for each in report.players]
     notes = (f"The {MOST_PLAYERS} who have played most.",) if len(rows) == MOST_PLAYERS else ()
-    return Section("Named players", ("Name", "Rounds", "Wagered", "Player won"), rows, notes)
+    return Listing("Named players", ("Name", "Rounds", "Wagered", "Player won"), rows, notes)
 
 
-def _tilts(report: Report) -> tuple[Section, Section]:
+def _tilts(report: Report) -> tuple[Listing, Listing]:
     counts = sorted(report.tilts.items(), key=lambda each: -each[1])
     tilts = [(code, MEANINGS[code].trouble if code in MEANINGS else "", times) for code, times in counts]
     log = [(each.when, f"{each.kind} {each.code}", each.text) for each in report.log]
     return (
-        Section("Tilts", ("Code", "Meaning", "Times"), tilts, word_columns=2),
-        Section("Latest in the log", ("When", "What", "Note"), log, word_columns=3),
+        Listing("Tilts", ("Code", "Meaning", "Times"), tilts, word_columns=2),
+        Listing("Latest in the log", ("When", "What", "Note"), log, word_columns=3),
     )
 
 
-def _audit_trail(report: Report, most: int | None) -> Section:
+def _audit_trail(report: Report, most: int | None) -> Listing:
     rows = [(each.when, each.code or each.kind, each.text) for each in report.audit_trail[:most]]
     notes = (f"--csv has the latest {MOST_AUDITED:,}, and the service menu has them all.",)
-    return Section("Audit trail", ("When", "What", "Note"), rows, notes, 3)
+    return Listing("Audit trail", ("When", "What", "Note"), rows, notes, 3)
 
 
-def _meters(report: Report) -> Section:
+def _meters(report: Report) -> Listing:
     def reading(meter: Movement | Count, readings: dict[str, int]) -> Cell:
         value = readings[meter.meter if isinstance(meter, Movement) else meter]
         return _money(value) if is_in_cents(meter) else value
@@ -240,4 +240,4 @@ def _meters(report: Report) -> Section:
         for page in METER_PAGES.values()
         for label, meter in page.items()
     ]
-    return Section("Meters", ("Meter", "Period", "Lifetime"), rows)
+    return Listing("Meters", ("Meter", "Period", "Lifetime"), rows)

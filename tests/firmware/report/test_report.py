@@ -17,7 +17,7 @@ from firmware.money.books import Books
 from firmware.money.folder import Folder
 from firmware.money.ledger import Count, Ledger, Movement, RoundRecord
 from firmware.owner.report.figures import CURVE_POINTS, Day, gather
-from firmware.owner.report.tables import sections
+from firmware.owner.report.tables import listings
 from tests.support.platforms import posix_only
 from tests.support.visitor import run_moes
 
@@ -124,9 +124,9 @@ def test_long_books_give_short_tables_and_curves(tmp_path):
         report, curves = gather(books, NOON + 39 * DAY)
     assert len(curves["toss", ""]) <= CURVE_POINTS
     assert curves["toss", ""][-1][:2] == (4000, report.games[0].house_won)
-    lengths = {section.title: len(section.rows) for section in sections(report)}
+    lengths = {listing.title: len(listing.rows) for listing in listings(report)}
     assert (lengths["Takings by night"], lengths["Takings by day"]) == (14, 40)
-    assert "Takings by day" not in [section.title for section in sections(report, 14)]
+    assert "Takings by day" not in [listing.title for listing in listings(report, 14)]
 
 
 @pytest.fixture
