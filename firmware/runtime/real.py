@@ -22,7 +22,7 @@ from firmware.controller.view import View
 from firmware.controller.visit.previews import previews
 from firmware.errors import MoesError
 from firmware.lab.client import LabClient
-from firmware.money.backups import BackupStore, automatic_backups
+from firmware.money.backups import automatic_backups
 from firmware.money.books import Books
 from firmware.money.folder import BooksError, Folder, disk_trouble
 from firmware.runtime.front import RESTING_NAP, Front, OpenMonitor, full_screen
@@ -135,14 +135,13 @@ class RealCabinet:
         remember_wiring(self._data, self._config)
         self.has_played = True
         loop = Loop(controller, books, self._devices, self._inbox)
-        store = BackupStore(books.folder, self._config.books)
         with ExitStack() as beside:
             try:
                 loop.step()
                 self._show(loop.view)
                 self._front.prepare(previews(loop.context))
                 self._systemd.ready("Running")
-                beside.enter_context(automatic_backups(store, self._inbox.report_damaged_books))
+                beside.enter_context(automatic_backups(self._host.store, self._inbox.report_damaged_books))
                 while self._goes_on():
                     if loop.due:
                         loop.step()
