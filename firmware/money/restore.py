@@ -65,9 +65,11 @@ def restore(store: BackupStore, backup: Path | None, kind: Kind | None, amend: A
         with closing(Books(staging.path, head.kind, time.time)) as books:
             # Numbered on from every backup, so that the next one counts as the newest.
             numbers = (each.commits for each in store.backups() if each.kind == head.kind)
-            books.commits = max(head.commits, folder.witnessed_commits, present.commits if present else 0, *numbers)
+            books.commits = max(head.commits, present.commits if present else 0, *numbers)
             if not (replaced and replaced.is_current and replaced.knows_backup):
-                books.identity = new_identity(head.identity)
+                # A new card takes on the old one's cabinet. Any other stays the cabinet that it was.
+                ours = "" if _is_new_card(present) else folder.witnessed_identity
+                books.identity = new_identity(ours or head.identity)
             state = with_secrets(books.state, secrets_on_card(store))
             books.commit(*amend(state, backup.name, replaced))
         aside = _set_aside(folder, is_readable=bool(present))
@@ -113,6 +115,10 @@ def _staging(folder: Folder) -> Iterator[Folder]:
         folder.release()
 
 
+def _is_new_card(present: Head | None) -> bool:
+    return bool(present and is_unused(present))
+
+
 def _replaced(present: Head, backup: Head, folder: Folder) -> Replaced:
     is_current = present.commits >= folder.witnessed_commits and folder.witnessed_identity in ("", present.identity)
     same_line = bool(backup.identity) and backup.identity == present.identity
@@ -145,10 +151,9 @@ def _fetch(backup: Path, kind: Kind | None, staging: Folder) -> Head:
 
 def _fetch_newest(store: BackupStore, present: Head | None, kind: Kind | None, staging: Folder) -> tuple[Path, Head]:
     """Only a new card takes other books' backup without being told to."""
-    is_new_card = bool(present and is_unused(present))
     real_first = sorted(store.backups(), key=lambda each: each.kind != "real")
     for path in store.ours_first(each.path for each in real_first if kind in (None, each.kind)):
-        if not is_new_card and store.whose(head_of(path, staging)) is Whose.OTHER:
+        if not _is_new_card(present) and store.whose(head_of(path, staging)) is Whose.OTHER:
             log.warning("Passing over %s, which is of other books. To restore it, name it.", path)
             continue
         try:

@@ -9,7 +9,7 @@ import pytest
 from firmware.controller.restored import after_restore
 from firmware.controller.settings import load_config
 from firmware.money import restore as restoring
-from firmware.money.audit import audit, read_books, read_file
+from firmware.money.audit import audit, head_of, read_books, read_file
 from firmware.money.backups import BackupStore, Whose, back_up
 from firmware.money.copies import write_copy
 from firmware.money.folder import Folder
@@ -142,6 +142,7 @@ def test_another_cabinets_debts_are_held_and_this_ones_stand(cabinet, card):
     theirs = card.back_up()
     moes = card.restore(card.renew(moes, CLAIMS)("coin 9; choose leave; coin 2"), theirs, CLAIMS)
     assert (card.debts(), moes.game, moes.pool) == ([(Method.HELD, 4), (Method.CLAIM, 9)], 200, 200)
+    assert moes.simulation.context.host.store.whose(head_of(theirs, card.folder)) is Whose.OTHER
 
 
 def test_a_newer_backup_restored_after_an_older_one_forgets_none_of_its_debts(cabinet, card):
