@@ -1,8 +1,16 @@
 """What a train of pulses from a coin acceptor is worth."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
 
 from hal.settings import AcceptorSettings
+
+
+class PulseValues(AcceptorSettings, frozen=True):
+    """The keys of [acceptor] that say what pulses are worth."""
+
+    pulses_per_coin: Annotated[int, Meta(ge=1, le=50)]
 
 
 class TrainValue(NamedTuple):
@@ -14,7 +22,7 @@ class TrainValue(NamedTuple):
 
 def coins_by_pulses(settings: AcceptorSettings, coin_value: int) -> dict[int, int]:
     """The ordinary coin of `pulses_per_coin` is among them, unless it would be worth more than a longer train."""
-    listed, ordinary = settings.channel_values, settings.pulses_per_coin
+    listed, ordinary = settings.channel_values, PulseValues.within(settings).pulses_per_coin
     fits = not any(0 < cents < coin_value for pulses, cents in listed.items() if pulses > ordinary)
     table = ({ordinary: coin_value} if fits else {}) | listed
     return {pulses: cents for pulses, cents in table.items() if cents}
@@ -23,7 +31,7 @@ def coins_by_pulses(settings: AcceptorSettings, coin_value: int) -> dict[int, in
 def value_of_train(pulses: int, settings: AcceptorSettings, coin_value: int) -> TrainValue:
     """Coins that follow each other closely make one train. It is credited as the least that it can have been."""
     if not settings.channel_values:
-        coins, odd = divmod(pulses, settings.pulses_per_coin)
+        coins, odd = divmod(pulses, PulseValues.within(settings).pulses_per_coin)
         return TrainValue([coin_value] * coins, certain=not odd)
     table = coins_by_pulses(settings, coin_value)
     if pulses in settings.channel_values:

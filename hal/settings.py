@@ -1,6 +1,6 @@
-"""How the hardware is wired and timed. config.toml explains each key."""
+"""The settings that all the drivers of a part share. Each driver declares the rest, and config.toml explains them."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
 from msgspec import Meta, Struct
 
@@ -11,12 +11,16 @@ OptionalPin = Pin | Literal["none"]
 ButtonPins = Annotated[tuple[Pin, ...], Meta(min_length=4, max_length=6)]
 KeyName = Annotated[str, Meta(pattern="^[a-z0-9 ]{1,12}$", description='the name of a key, such as "space" or "joy1"')]
 Milliseconds = Annotated[float, Meta(ge=1, le=5000)]
-ServoPulse = Annotated[int, Meta(ge=500, le=2500)]
 Address = Annotated[int, Meta(ge=2, le=255)]
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
-    """One [section] of the settings."""
+    """One [section] of the settings, or one driver's part of it."""
+
+    @classmethod
+    def within(cls, section: "Section") -> Self:
+        """Picks this class's keys out of a whole section."""
+        return cls(**{key: getattr(section, key) for key in cls.__struct_fields__})
 
 
 class PinSettings(Section, frozen=True):
@@ -57,17 +61,13 @@ class Panel(NamedTuple):
 class LedSettings(Section, frozen=True):
     """The LED reels."""
 
-    driver: Literal["max7219", "ws2812", "none"]
+    driver: str
     spi_device: Literal[0, 1]
-    spi_hz: Annotated[int, Meta(ge=10_000, le=10_000_000)]
     modules: Annotated[int, Meta(ge=3, le=16)]
     rotate: Literal[0, 90, 180, 270]
     mirror: bool
     reverse: bool
     brightness: Annotated[int, Meta(ge=0, le=15)]
-    serpentine: bool
-    colour_order: Literal["grb", "rgb", "brg", "bgr", "gbr", "rbg"]
-    max_milliamps: Annotated[int, Meta(ge=100, le=20_000)]
 
 
 class CctalkSettings(Section, frozen=True):
@@ -81,45 +81,19 @@ class CctalkSettings(Section, frozen=True):
 
 
 class AcceptorSettings(Section, frozen=True):
-    """The coin acceptor. Each driver reads some of these keys."""
+    """The coin acceptor."""
 
-    driver: Literal["cctalk", "pulse", "usb", "none"]
-    address: Address
+    driver: str
     channel_values: dict[Annotated[int, Meta(ge=1, le=50)], Amount]
-    pin: Pin
-    active_low: bool
-    accept_pin: OptionalPin
-    pulses_per_coin: Annotated[int, Meta(ge=1, le=50)]
-    min_pulse_ms: Annotated[float, Meta(ge=4, le=500)]
-    max_pulse_ms: Milliseconds
-    train_gap_ms: Milliseconds
-    stuck_ms: Milliseconds
-    warm_up_ms: Annotated[float, Meta(ge=0, le=10_000)]
 
 
 class HopperSettings(Section, frozen=True):
-    """The hopper or dispenser. Each driver reads some of these keys."""
+    """The hopper or dispenser."""
 
-    driver: Literal["cctalk", "motor", "solenoid", "servo", "claim", "none"]
-    address: Address
-    form: Literal["auto", "zeros", "serial"]
+    driver: str
     attempts: Annotated[int, Meta(ge=2, le=10)]
     low_coins: Annotated[int, Meta(ge=0, le=100_000)]
     settle_ms: Annotated[float, Meta(ge=200, le=5000)]
-    motor_pin: Pin
-    sensor_pin: OptionalPin
-    sensor_active_low: bool
-    min_pulse_ms: Milliseconds
-    blocked_ms: Milliseconds
-    empty_seconds: Annotated[float, Meta(ge=1, le=60)]
-    max_overrun: Annotated[int, Meta(ge=0, le=10)]
-    coin_gap_ms: Annotated[float, Meta(ge=100, le=60_000)]
-    solenoid_ms: Annotated[float, Meta(ge=20, le=500)]
-    servo_pin: Pin
-    servo_sensor_pin: OptionalPin
-    servo_ms: Annotated[float, Meta(ge=100, le=2000)]
-    servo_rest_us: ServoPulse
-    servo_push_us: ServoPulse
 
 
 class SimSettings(Section, frozen=True):

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from hal.drivers.counted_hopper import SensorSettings
+from hal.drivers.dispensers import ServoSettings, SolenoidSettings
 from hal.drivers.pwm import Attribute
 from hal.interfaces import HardwareError
 from hal.settings import OptionalPin
@@ -19,7 +21,7 @@ class VirtualSlide:
     def __init__(self, chassis: Chassis, sensor_pin: OptionalPin, travel_seconds: float) -> None:
         self._supply, self.travel_seconds, self.fall_seconds = chassis.supply, travel_seconds, FALL_SECONDS
         chassis.hopper_model("a plain slide")
-        active_low = chassis.settings.hopper.sensor_active_low
+        active_low = SensorSettings.within(chassis.settings.hopper).sensor_active_low
         self.sensor = None if sensor_pin == "none" else chassis.contact(sensor_pin, active_low)
         self._travel, self._falling = Timers(chassis.clock), Timers(chassis.clock)
         self._loaded, self._last_exit = True, -1.0
@@ -64,8 +66,9 @@ class VirtualSolenoidDispenser(VirtualSlide):
     """A slide that a coil pulls while its pin is high, and a spring returns. Left on, the coil burns out."""
 
     def __init__(self, chassis: Chassis) -> None:
-        super().__init__(chassis, chassis.settings.hopper.sensor_pin, SOLENOID_TRAVEL)
-        self._pin = chassis.header.pin(chassis.settings.hopper.motor_pin)
+        settings = SolenoidSettings.within(chassis.settings.hopper)
+        super().__init__(chassis, settings.sensor_pin, SOLENOID_TRAVEL)
+        self._pin = chassis.header.pin(settings.motor_pin)
         self._pin.on_output = self._on_coil
         self.burnt_out = False
 
@@ -87,7 +90,7 @@ class VirtualServoDispenser(VirtualSlide):
     """A slide on a hobby servo, behind the kernel's PWM channel. Without pulses it stays where it is."""
 
     def __init__(self, chassis: Chassis) -> None:
-        self._settings = chassis.settings.hopper
+        self._settings = ServoSettings.within(chassis.settings.hopper)
         super().__init__(chassis, self._settings.servo_sensor_pin, SERVO_TRAVEL)
         chassis.header.pwm_sinks[self._settings.servo_pin] = self.write
         self.power_cycle()

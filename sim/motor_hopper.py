@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from hal.drivers.motor_hopper import MotorSettings
 from sim.chassis import Chassis
 from sim.clock import Timers
 from sim.coin_supply import COIN_SECONDS
@@ -14,7 +15,7 @@ class VirtualMotorHopper:
     """A hopper with no logic of its own. A jammed Cube reverses, which gives a false pulse."""
 
     def __init__(self, chassis: Chassis) -> None:
-        hopper = chassis.settings.hopper
+        hopper = MotorSettings.within(chassis.settings.hopper)
         self._supply, self._motor = chassis.supply, chassis.header.pin(hopper.motor_pin)
         self.sensor = chassis.contact(hopper.sensor_pin, hopper.sensor_active_low)
         self.coin_seconds = COIN_SECONDS

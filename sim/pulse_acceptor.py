@@ -1,5 +1,6 @@
 """A pulse coin acceptor, with its accept solenoid on a relay if one is wired."""
 
+from hal.drivers.pulse_train import PulseSettings
 from sim.chassis import Chassis
 
 PULSE_MS, GAP_MS = 20.0, 100.0
@@ -10,7 +11,7 @@ class VirtualPulseAcceptor:
     """An acceptor that answers each coin with a train of pulses."""
 
     def __init__(self, chassis: Chassis) -> None:
-        acceptor = chassis.settings.acceptor
+        acceptor = PulseSettings.within(chassis.settings.acceptor)
         self.line, self._pulses = chassis.contact(acceptor.pin, acceptor.active_low), acceptor.pulses_per_coin
         self._rest_ms = BETWEEN_COINS_MS if acceptor.channel_values else 0.0
         self._listed = acceptor.channel_values

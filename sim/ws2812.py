@@ -4,6 +4,7 @@ import math
 import re
 from functools import cache
 
+from hal.drivers.ws2812 import Ws2812Settings
 from sim.chassis import Chassis, Colour
 from sim.led_mounting import as_seen
 
@@ -18,7 +19,7 @@ class VirtualWs2812Panels:
     """A chain of 8x8 panels, wired and mounted in the way that the settings make up for."""
 
     def __init__(self, chassis: Chassis) -> None:
-        self._settings = chassis.settings.leds
+        self._settings = Ws2812Settings.within(chassis.settings.leds)
         chassis.header.spi_sinks[self._settings.spi_device] = self.transfer
         self.power_cycle()
 

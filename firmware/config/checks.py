@@ -13,7 +13,9 @@ def check(config: Config) -> None:
     _check_order(config)
     _check_screen(config)
     for conflict in conflicts(config):
-        raise SettingError(*conflict)
+        raise SettingError(
+            conflict.setting, conflict.problem, **{name: str(fact) for name, fact in conflict.facts.items()}
+        )
     if config.money.cash and config.money.has_bankk:
         raise SettingError("money.bankk", "with cash = true the Bankk must be off. Set bankk = [0, 0].")
     games = [section.of(config) for section in game_sections(type(config))]
@@ -39,8 +41,6 @@ def _check_screen(config: Config) -> None:
 def _check_order(config: Config) -> None:
     if config.money.bankk[0] > config.money.bankk[1]:
         raise SettingError("money.bankk", "the range runs backwards. Put the smaller amount first.")
-    check_order("acceptor", config.acceptor, "min_pulse_ms", "max_pulse_ms", "stuck_ms")
-    check_order("hopper", config.hopper, "min_pulse_ms", "blocked_ms")
 
 
 def check_order(section: str, settings: object, *keys: str) -> None:

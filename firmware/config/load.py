@@ -58,12 +58,12 @@ def load(kind: type[Config], path: Path | None, overrides: Sequence[str]) -> Con
 
 
 def hardware_advice(config: HardwareSettings) -> list[tuple[str, str]]:
-    return list(registry.advice(config, _shipped_hardware()))
+    return [(each.setting, each.problem) for each in registry.advice(config, _shipped_hardware())]
 
 
 @cache
 def _shipped_hardware() -> HardwareSettings:
-    return convert({name: defaults()[name] for name in HardwareSettings.__struct_fields__}, HardwareSettings)
+    return convert({name: defaults()[name] for name in HardwareSettings.__struct_fields__}, registry.hardware_type())
 
 
 def change_rules(rules: Rules, overrides: Sequence[str]) -> Rules:

@@ -187,8 +187,10 @@ class GameSettings(Section, frozen=True):
 
 @cache
 def config_type(*games: type[GameSettings]) -> type[Config]:
-    return cast(type[Config], defstruct("Config", [(game.key, game) for game in games], bases=(Config,), frozen=True))
+    """Returns the type of the settings with every driver's keys, and a section for each of these games."""
+    sections = registry.section_types() | {game.key: game for game in games}
+    return cast(type[Config], defstruct("Config", sections.items(), bases=(Config,), frozen=True))
 
 
 def game_sections(kind: type[Config]) -> list[type[GameSettings]]:
-    return [] if kind is Config else list(kind.__annotations__.values())
+    return [] if kind is Config else [each for each in kind.__annotations__.values() if issubclass(each, GameSettings)]

@@ -43,6 +43,7 @@ class Stack:
         for path, value in layer.values.items():
             self._written = _put(self._written, path, value)
         self._sections: dict[str, Any] = {}
+        self._is_checked = False
 
     @classmethod
     def of(cls, config: Config) -> "Stack":
@@ -68,7 +69,9 @@ class Stack:
 
     def checked(self) -> "Stack":
         """Returns this stack. Raises SettingError if a value is wrong, or several are wrong together."""
-        check(self.config)
+        if not self._is_checked:
+            check(self.config)
+            self._is_checked = True
         return self
 
     def with_layer(self, source: Source, values: Mapping[KeyPath, Any]) -> "Stack":

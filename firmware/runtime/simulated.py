@@ -19,6 +19,7 @@ from firmware.runtime.rigging import RiggedChance
 from firmware.ui.lamps import lit_lamps
 from firmware.ui.leds import LedDisplay
 from firmware.words.errors import error_line
+from hal.drivers.pulse_train import TrainSettings
 from hal.drivers.registry import connect
 from sim.cabinet import PowerCut, VirtualCabinet
 from sim.cctalk.hopper import VirtualCctalkHopper
@@ -103,7 +104,9 @@ class SimulatedCabinet:
     def rest(self) -> None:
         """Runs until gestures, animations and payouts are over."""
         # A pulse acceptor's coin is only credited once its line has been quiet for a while.
-        quiet = SETTLE_SECONDS + (self.config.acceptor.train_gap_ms / 1000 if self.cabinet.coin_line else 0)
+        quiet = SETTLE_SECONDS + (
+            TrainSettings.within(self.config.acceptor).train_gap_ms / 1000 if self.cabinet.coin_line else 0
+        )
         while True:
             self.await_release()
             self.run_for(max(0.0, self._ready_at - self.now))
@@ -169,7 +172,7 @@ class SimulatedCabinet:
 
     def _start(self) -> None:
         self._stalled_until = 0.0
-        warm_up = self.config.acceptor.warm_up_ms / 1000 if self.cabinet.coin_line else 0
+        warm_up = TrainSettings.within(self.config.acceptor).warm_up_ms / 1000 if self.cabinet.coin_line else 0
         self._ready_at = self.now + max(BOOT_SECONDS, warm_up)
         self.starts += 1
         self.loop = self._boot(self.config, self._pi, self.outages)

@@ -12,7 +12,7 @@ from firmware.errors import MoesError
 from hal.drivers.cctalk.port import open_port
 from hal.drivers.cctalk.probe import Probe
 from hal.drivers.pi import lower_coin_outputs
-from hal.drivers.registry import fitted
+from hal.drivers.registry import fitted, hardware_type
 from hal.interfaces import HardwareError
 from hal.settings import HardwareSettings
 
@@ -48,13 +48,13 @@ def remember_wiring(data: Path, settings: HardwareSettings) -> None:
 
 def _recall_wiring(data: Path) -> HardwareSettings | None:
     try:
-        return msgspec.json.decode((data / _NAME).read_bytes(), type=HardwareSettings)
+        return msgspec.json.decode((data / _NAME).read_bytes(), type=hardware_type())
     except (OSError, msgspec.DecodeError):
         return None
 
 
 def _hardware_of(settings: HardwareSettings) -> HardwareSettings:
-    return HardwareSettings(*(getattr(settings, name) for name in HardwareSettings.__struct_fields__))
+    return hardware_type()(*(getattr(settings, name) for name in HardwareSettings.__struct_fields__))
 
 
 def _stopping_steps(wirings: list[HardwareSettings]) -> Iterator[Callable[[], None]]:

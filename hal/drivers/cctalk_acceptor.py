@@ -14,7 +14,7 @@ from hal.drivers.clock import Clock, Task, start_task
 from hal.drivers.driver import BusDevice, Conflict, Connection, Driver
 from hal.events import AcceptorMark, Caution, CautionChanged, CoinsIn, Doubt, Fault, FaultChanged, Notice, Reason
 from hal.interfaces import Ability, Acceptor, Emit
-from hal.settings import AcceptorSettings
+from hal.settings import AcceptorSettings, Address
 
 BUFFER = 5
 POLL_SECONDS = 0.1
@@ -47,10 +47,16 @@ def read_news(old: AcceptorMark, new: AcceptorMark) -> News:
     return News(pairs[:count][::-1], max(0, count - BUFFER), was_reset)
 
 
+class CctalkAcceptorSettings(AcceptorSettings, frozen=True):
+    """The keys of [acceptor] for a ccTalk acceptor."""
+
+    address: Address
+
+
 class CctalkAcceptor:
     """A coin acceptor on the ccTalk bus. It lets in no coin whose value is unknown."""
 
-    def __init__(self, settings: AcceptorSettings, bus: Bus, clock: Clock, emit: Emit) -> None:
+    def __init__(self, settings: CctalkAcceptorSettings, bus: Bus, clock: Clock, emit: Emit) -> None:
         self._bus, self._clock, self._emit = bus, clock, emit
         self._address = settings.address
         self._values = settings.channel_values
@@ -181,25 +187,28 @@ def _notices(coins: CoinList, values: Mapping[int, int]) -> Iterator[Notice]:
 class CctalkAcceptorDriver(Driver[Acceptor]):
     """`acceptor.driver = "cctalk"`."""
 
-    reads = ("address", "channel_values", *BUS_SETTINGS)
+    declares, also_reads = CctalkAcceptorSettings, BUS_SETTINGS
+    own: CctalkAcceptorSettings
 
     def abilities(self) -> Ability:
         return Ability.TAKES_COINS | Ability.BLOCKS_COINS
 
     def bus_device(self) -> BusDevice:
-        return BusDevice("Coin acceptor", self.settings.acceptor.address, ACCEPTOR)
+        return BusDevice("Coin acceptor", self.own.address, ACCEPTOR)
 
     def conflicts(self) -> Iterator[Conflict]:
-        for channel in sorted(self.settings.acceptor.channel_values.keys() - CHANNELS):
-            yield Conflict("acceptor.channel_values", f"there is no channel {channel}. Use 1 to 16.")
+        for channel in sorted(self.own.channel_values.keys() - CHANNELS):
+            yield Conflict(
+                "acceptor.channel_values", "there is no channel {channel}. Use 1 to 16.", {"channel": channel}
+            )
 
     def examine(self, probe: Probe, identity: Identity) -> Iterator[Fault | Notice]:
-        acceptor = self.settings.acceptor
+        acceptor = self.own
         if coins := probe.finish(read_coin_list(probe.bus, acceptor.address)):
             yield from [Fault.ACCEPTOR_MODE] if coins.credits_by_value else _notices(coins, acceptor.channel_values)
 
     def connect(self, connection: Connection) -> CctalkAcceptor:
-        return CctalkAcceptor(self.settings.acceptor, connection.bus, connection.clock, connection.emit)
+        return CctalkAcceptor(self.own, connection.bus, connection.clock, connection.emit)
 
     def stop(self, probe: Probe) -> None:
-        probe.ask(self.settings.acceptor.address, Command.ACCEPT_CHANNELS, bytes(2))
+        probe.ask(self.own.address, Command.ACCEPT_CHANNELS, bytes(2))

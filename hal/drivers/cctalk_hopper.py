@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Container, Iterator
+from typing import Literal
 
 from hal.drivers.cctalk.bus import BUS_SETTINGS, Bus
 from hal.drivers.cctalk.discovery import HOPPER
@@ -10,7 +11,7 @@ from hal.drivers.cctalk.hopper_verdict import LOCKS, MOST_STRAY, Flags, Verdict,
 from hal.drivers.cctalk.link import Link
 from hal.drivers.cctalk.probe import Identity, Probe
 from hal.drivers.clock import Clock, Task, start_task
-from hal.drivers.driver import PAYOUT_SETTINGS, BusDevice, Connection, Driver
+from hal.drivers.driver import BusDevice, Connection, Driver
 from hal.events import (
     Caution,
     CautionChanged,
@@ -25,7 +26,7 @@ from hal.events import (
     StrayCoins,
 )
 from hal.interfaces import MAX_DISPENSE, Ability, Emit, HardwareError, Hopper, Ticket
-from hal.settings import HopperSettings
+from hal.settings import Address, HopperSettings
 
 ENABLE, DISABLE = b"\xa5", b"\x00"
 ZEROS = bytes(8)
@@ -36,10 +37,17 @@ FLAG_SIZES = (1, 2, 3)
 HUNG_SECONDS = 30.0  # a hopper gives up by itself well before this
 
 
+class CctalkHopperSettings(HopperSettings, frozen=True):
+    """The keys of [hopper] for a ccTalk hopper."""
+
+    address: Address
+    form: Literal["auto", "zeros", "serial"]
+
+
 class CctalkHopper:
     """A hopper on the ccTalk bus. One task does its jobs in turn, and between them watches it at rest."""
 
-    def __init__(self, settings: HopperSettings, bus: Bus, clock: Clock, emit: Emit) -> None:
+    def __init__(self, settings: CctalkHopperSettings, bus: Bus, clock: Clock, emit: Emit) -> None:
         self._settings, self._bus, self._clock, self._emit = settings, bus, clock, emit
         self._link = Link(Fault.HOPPER_LINK, clock, emit)
         self._jobs: deque[Task[object]] = deque()
@@ -219,7 +227,7 @@ class CctalkHopper:
         return self._bus.ask(self._settings.address, command, data, sizes, tries=2)
 
 
-def _read_flags(data: bytes, product: str, settings: HopperSettings) -> Flags:
+def _read_flags(data: bytes, product: str, settings: CctalkHopperSettings) -> Flags:
     """The SCH2 has no flag for encryption: only its name shows it. An owner who has set the form knows better."""
     encrypted = product.strip() == "SCH2" and settings.form == "auto"
     return Flags.read(data, product) | (Flags.ENCRYPTED if encrypted else 0)
@@ -228,25 +236,26 @@ def _read_flags(data: bytes, product: str, settings: HopperSettings) -> Flags:
 class CctalkHopperDriver(Driver[Hopper]):
     """`hopper.driver = "cctalk"`."""
 
-    reads = ("address", "form", *PAYOUT_SETTINGS, *BUS_SETTINGS)
+    declares, also_reads = CctalkHopperSettings, BUS_SETTINGS
+    own: CctalkHopperSettings
 
     def abilities(self) -> Ability:
         return Ability.PAYS_COINS | Ability.SEES_COINS_LEAVE | Ability.COUNTS_FOR_ITSELF
 
     def bus_device(self) -> BusDevice:
-        return BusDevice("Coin hopper", self.settings.hopper.address, HOPPER)
+        return BusDevice("Coin hopper", self.own.address, HOPPER)
 
     def examine(self, probe: Probe, identity: Identity) -> Iterator[Fault | Notice]:
-        hopper = self.settings.hopper
+        hopper = self.own
         data = probe.ask(hopper.address, Command.HOPPER_FLAGS, sizes=FLAG_SIZES)
         flags = _read_flags(data or b"", identity.product, hopper)
         yield from sorted(flags.locks) or filter(None, [flags.fault])
 
     def connect(self, connection: Connection) -> CctalkHopper:
-        return CctalkHopper(self.settings.hopper, connection.bus, connection.clock, connection.emit)
+        return CctalkHopper(self.own, connection.bus, connection.clock, connection.emit)
 
     def stop(self, probe: Probe) -> None:
-        address = self.settings.hopper.address
+        address = self.own.address
         stopped = probe.ask(address, Command.EMERGENCY_STOP, sizes=STOPPED)
         probe.ask(address, Command.ENABLE_HOPPER, DISABLE)
         if stopped is None:

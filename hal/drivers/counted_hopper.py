@@ -3,6 +3,9 @@
 import threading
 from collections.abc import Callable, Iterator
 from math import inf
+from typing import Annotated
+
+from msgspec import Meta
 
 from hal.drivers.clock import Clock
 from hal.drivers.driver import Conflict, PinUse
@@ -10,19 +13,34 @@ from hal.drivers.lines import Input, PinFactory
 from hal.drivers.switches import PressFilter
 from hal.events import CoinsOut, Doubt, Fault, FaultChanged, HopperMark, HopperReady, Reason, StrayCoins
 from hal.interfaces import MAX_DISPENSE, Emit, Ticket
-from hal.settings import HopperSettings, OptionalPin
+from hal.settings import HopperSettings, Milliseconds, OptionalPin, Pin
 
 SENSOR_RELEASE = 0.01
 FASTEST_COINS = 0.05  # no hopper pays 20 coins a second, so closer pulses are chatter
-SENSOR_SETTINGS = ("sensor_active_low", "min_pulse_ms", "blocked_ms", "max_overrun")
 _HIGH_AT_BOOT = {*range(9), 14, 15}  # these read high, or float, while the Pi boots
+
+
+class SensorSettings(HopperSettings, frozen=True):
+    """The keys of [hopper] for an exit sensor, wherever it is wired."""
+
+    sensor_active_low: bool
+    min_pulse_ms: Milliseconds
+    blocked_ms: Milliseconds
+    max_overrun: Annotated[int, Meta(ge=0, le=10)]
+
+
+class PoweredSettings(SensorSettings, frozen=True):
+    """The keys of [hopper] for a motor or a coil that one pin switches on."""
+
+    motor_pin: Pin
+    sensor_pin: OptionalPin
 
 
 class CountedHopper:
     """A ticket's count, kept by the exit sensor's pulses. Subclasses move the coins."""
 
     def __init__(
-        self, settings: HopperSettings, sensor_pin: OptionalPin, factory: PinFactory, clock: Clock, emit: Emit
+        self, settings: SensorSettings, sensor_pin: OptionalPin, factory: PinFactory, clock: Clock, emit: Emit
     ) -> None:
         self._settings, self._clock, self._emit = settings, clock, emit
         self._ticket: Ticket | None = None
@@ -151,20 +169,24 @@ class CountedHopper:
         self._emit(Doubt("hopper", coins, reason))
 
 
-def power_pin(settings: HopperSettings, owner: str, load: str) -> PinUse:
+def power_pin(settings: PoweredSettings, owner: str, load: str) -> PinUse:
     through, held_low = "10 kΩ to ground, time limit, driver", f"holds the {owner.lower()}'s {load} off"
     part = f"{owner}'s {load}"
     return PinUse("hopper.motor_pin", settings.motor_pin, part, through, "coins", "output", held_low=held_low)
 
 
-def sensor_pins(settings: HopperSettings, owner: str, key: str = "sensor_pin") -> list[PinUse]:
+def sensor_pins(settings: SensorSettings, owner: str, key: str = "sensor_pin") -> list[PinUse]:
     if (gpio := getattr(settings, key)) == "none":
         return []
     sensor = PinUse(f"hopper.{key}", gpio, f"{owner}'s exit sensor", "optocoupler", "coins", "input")
     return [sensor._replace(active_low=settings.sensor_active_low, polarity_setting="sensor_active_low")]
 
 
-def unsafe_at_boot(settings: HopperSettings, effect: str) -> Iterator[Conflict]:
+def unsafe_at_boot(settings: PoweredSettings) -> Iterator[Conflict]:
     if settings.motor_pin in _HIGH_AT_BOOT:
-        danger = f"GPIO {settings.motor_pin} is unsafe: it can go high while the Pi boots and {effect}."
-        yield Conflict("hopper.motor_pin", f"{danger} Use 17, or 22 to 27.")
+        yield Conflict(
+            "hopper.motor_pin",
+            "GPIO {pin} is unsafe: it can go high while the Pi boots, and run the motor or burn out the solenoid. "
+            "Use 17, or 22 to 27.",
+            {"pin": settings.motor_pin},
+        )

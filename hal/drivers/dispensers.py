@@ -3,19 +3,47 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
 
 from hal.drivers import host, pwm
 from hal.drivers.cctalk.probe import Probe
-from hal.drivers.counted_hopper import SENSOR_SETTINGS, CountedHopper, power_pin, sensor_pins, unsafe_at_boot
-from hal.drivers.driver import PAYOUT_SETTINGS, Conflict, Connection, Driver, PinUse
+from hal.drivers.counted_hopper import (
+    CountedHopper,
+    PoweredSettings,
+    SensorSettings,
+    power_pin,
+    sensor_pins,
+    unsafe_at_boot,
+)
+from hal.drivers.driver import Conflict, Connection, Driver, PinUse
 from hal.drivers.lines import Output
 from hal.events import Fault, Reason
 from hal.interfaces import Ability, HardwareError, Hopper, Ticket
-from hal.settings import HardwareSettings, HopperSettings, OptionalPin
+from hal.settings import HopperSettings, OptionalPin, Pin
 
 SOLENOID_REST = 3  # times its stroke: coils for intermittent use are rated for being on a quarter of the time
 SERVO_PERIOD_NS = 20_000_000
+
+
+ServoPulse = Annotated[int, Meta(ge=500, le=2500)]
+
+
+class SolenoidSettings(PoweredSettings, frozen=True):
+    """The keys of [hopper] for a solenoid."""
+
+    solenoid_ms: Annotated[float, Meta(ge=20, le=500)]
+
+
+class ServoSettings(SensorSettings, frozen=True):
+    """The keys of [hopper] for a servo."""
+
+    servo_pin: Pin
+    servo_sensor_pin: OptionalPin
+    servo_ms: Annotated[float, Meta(ge=100, le=2000)]
+    servo_rest_us: ServoPulse
+    servo_push_us: ServoPulse
 
 
 class Stroke(NamedTuple):
@@ -35,7 +63,7 @@ class StrokeDispenser(CountedHopper):
     """
 
     def __init__(
-        self, settings: HopperSettings, stroke: Stroke, sensor_pin: OptionalPin, connection: Connection
+        self, settings: SensorSettings, stroke: Stroke, sensor_pin: OptionalPin, connection: Connection
     ) -> None:
         self._stroke = stroke
         self._moving = False
@@ -108,10 +136,14 @@ class StrokeDispenser(CountedHopper):
 class _DispenserDriver(Driver[Hopper]):
     """What the two dispensers' drivers share."""
 
-    def __init__(self, section: str, settings: HardwareSettings) -> None:
-        super().__init__(section, settings)
-        self._has_sensor = any(pin.mode == "input" for pin in self.pins())
-        self.reads = tuple(key for key in self.reads if self._has_sensor or key not in SENSOR_SETTINGS)
+    @property
+    def _has_sensor(self) -> bool:
+        return any(pin.mode == "input" for pin in self.pins())
+
+    @property
+    def reads(self) -> set[str]:
+        sensors_keys = {*SensorSettings.__struct_fields__} - {*HopperSettings.__struct_fields__}
+        return super().reads if self._has_sensor else super().reads - {f"hopper.{key}" for key in sensors_keys}
 
     def abilities(self) -> Ability:
         return Ability.PAYS_COINS | (Ability.SEES_COINS_LEAVE if self._has_sensor else Ability(0))
@@ -120,17 +152,19 @@ class _DispenserDriver(Driver[Hopper]):
 class SolenoidDriver(_DispenserDriver):
     """`hopper.driver = "solenoid"`."""
 
-    reads = (*PAYOUT_SETTINGS, "motor_pin", "sensor_pin", "solenoid_ms", *SENSOR_SETTINGS)
+    declares = SolenoidSettings
+    own: SolenoidSettings
 
     def pins(self) -> list[PinUse]:
-        hopper = self.settings.hopper
+        hopper = self.own
         return [power_pin(hopper, "Dispenser", "solenoid"), *sensor_pins(hopper, "Dispenser")]
 
     def conflicts(self) -> Iterator[Conflict]:
-        return unsafe_at_boot(self.settings.hopper, "burn out the solenoid")
+        yield from unsafe_at_boot(self.own)
+        yield from self.out_of_order("min_pulse_ms", "blocked_ms")
 
     def connect(self, connection: Connection) -> StrokeDispenser:
-        hopper = self.settings.hopper
+        hopper = self.own
         coil, seconds = Output(connection.wires.pins, hopper.motor_pin), hopper.solenoid_ms / 1000
         stroke = Stroke(partial(coil.set, True), seconds, partial(coil.set, False), SOLENOID_REST * seconds)
         return StrokeDispenser(hopper, stroke, hopper.sensor_pin, connection)
@@ -140,13 +174,11 @@ class ServoDriver(_DispenserDriver):
     """`hopper.driver = "servo"`. Between strokes it gets no pulses, so that it neither hums nor strains."""
 
     title = "Dispenser"
-    reads = (
-        *(*PAYOUT_SETTINGS, *SENSOR_SETTINGS),
-        *("servo_pin", "servo_sensor_pin", "servo_ms", "servo_rest_us", "servo_push_us"),
-    )
+    declares = ServoSettings
+    own: ServoSettings
 
     def pins(self) -> list[PinUse]:
-        hopper = self.settings.hopper
+        hopper = self.own
         servo = PinUse("hopper.servo_pin", hopper.servo_pin, "Dispenser's servo", "1 kΩ in series", "coins", "kernel")
         return [servo, *sensor_pins(hopper, "Dispenser", "servo_sensor_pin")]
 
@@ -155,18 +187,21 @@ class ServoDriver(_DispenserDriver):
             # The screen's overlay has a parameter `audio` too, and while it is the latest it would take the next line.
             "dtoverlay=": "makes the next line about the Pi itself, and not about HDMI",
             "dtparam=audio=off": "switches off the headphone socket, which would take the servo's PWM",
-            pwm.overlay(self.settings.hopper.servo_pin): "gives the servo steady pulses",
+            pwm.overlay(self.own.servo_pin): "gives the servo steady pulses",
         }
 
     def conflicts(self) -> Iterator[Conflict]:
-        hopper = self.settings.hopper
+        hopper = self.own
+        yield from self.out_of_order("min_pulse_ms", "blocked_ms")
         if hopper.servo_pin not in pwm.PINS:
-            yield Conflict("hopper.servo_pin", f"GPIO {hopper.servo_pin} has no hardware PWM. Use 12, 13, 18 or 19.")
+            yield Conflict(
+                "hopper.servo_pin", "GPIO {pin} has no hardware PWM. Use 12, 13, 18 or 19.", {"pin": hopper.servo_pin}
+            )
         if abs(hopper.servo_push_us - hopper.servo_rest_us) < 100:
             yield Conflict("hopper.servo_push_us", "the servo would hardly move. Set it further from servo_rest_us.")
 
     def check_host(self) -> str:
-        pwm.find_channel(self.settings.hopper.servo_pin)
+        pwm.find_channel(self.own.servo_pin)
         if "bcm2835 Headphones" in host.read("proc/asound/cards"):
             raise HardwareError(
                 "The headphone socket is on, and its sound would take the servo's PWM. Run the installer, and reboot."
@@ -174,7 +209,7 @@ class ServoDriver(_DispenserDriver):
         return "Its PWM is on. A servo cannot answer, so try it in the service menu's hopper test."
 
     def connect(self, connection: Connection) -> StrokeDispenser:
-        hopper = self.settings.hopper
+        hopper = self.own
         write, seconds = connection.wires.open_pwm(hopper.servo_pin), hopper.servo_ms / 1000
         with suppress(HardwareError):  # the kernel takes no pulse longer than the period, and nothing without one
             write("duty_cycle", 0)
@@ -189,4 +224,4 @@ class ServoDriver(_DispenserDriver):
         return StrokeDispenser(hopper, stroke, hopper.servo_sensor_pin, connection)
 
     def stop(self, probe: Probe) -> None:
-        pwm.silence(self.settings.hopper.servo_pin)
+        pwm.silence(self.own.servo_pin)

@@ -1,8 +1,9 @@
 """What every driver declares, so that nothing else needs to know it by name."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Literal, NamedTuple, TypeVar
+from itertools import pairwise
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from hal.drivers.cctalk.bus import Bus
 from hal.drivers.cctalk.discovery import Kind
@@ -15,11 +16,10 @@ from hal.drivers.spidev import Spi, open_spi
 from hal.drivers.usb.evdev import EvdevPorts, InputPorts
 from hal.events import Fault, Notice
 from hal.interfaces import Ability, Emit
-from hal.settings import HardwareSettings
+from hal.settings import HardwareSettings, Section
 
 Device = TypeVar("Device", covariant=True)
 Role = Literal["switch", "lamp", "leds", "coins"]
-PAYOUT_SETTINGS = ("attempts", "low_coins", "settle_ms")  # read with every device that pays
 
 
 @dataclass(frozen=True)
@@ -75,20 +75,29 @@ class BusDevice(NamedTuple):
 
 
 class Conflict(NamedTuple):
-    """A setting that cannot work, and the words that name the cure."""
+    """A setting that cannot work, and a sentence that names the cure. Each fact has a `{place}` in it."""
 
     setting: str
     problem: str
+    facts: Mapping[str, object] = {}
 
 
 class Driver(Generic[Device]):
     """One choice of `driver` in a section of the settings. This base is the choice "none": no device at all."""
 
-    reads: tuple[str, ...] = ()
-    """The settings that it uses. Those of other sections have the section's name in front."""
+    declares: type[Section] = Section
+    """Its own keys in its section. The registry makes the section out of what its drivers declare."""
+    also_reads: tuple[str, ...] = ()
+    """The keys that it uses of sections which it shares, such as "cctalk.port"."""
 
     def __init__(self, section: str, settings: HardwareSettings) -> None:
         self.section, self.settings = section, settings
+        self.own: Any = self.declares.within(getattr(settings, section))
+
+    @property
+    def reads(self) -> set[str]:
+        """The dotted keys that have an effect while this driver is fitted."""
+        return {f"{self.section}.{key}" for key in ("driver", *self.declares.__struct_fields__)} | {*self.also_reads}
 
     @property
     def title(self) -> str:
@@ -112,6 +121,13 @@ class Driver(Generic[Device]):
 
     def conflicts(self) -> Iterator[Conflict]:
         return iter(())
+
+    def out_of_order(self, *keys: str) -> Iterator[Conflict]:
+        """Yields a conflict for each of its own keys that is more than the next."""
+        for smaller, larger in pairwise(keys):
+            if getattr(self.own, smaller) > getattr(self.own, larger):
+                other = {"other": f"{self.section}.{larger}"}
+                yield Conflict(f"{self.section}.{smaller}", "it is more than {other}. Change one of them.", other)
 
     def advice(self) -> Iterator[Conflict]:
         """Settings that work, but that the owner may come to regret."""

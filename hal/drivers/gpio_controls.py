@@ -7,13 +7,11 @@ from hal.drivers.switches import Switches, switch_list
 from hal.interfaces import Lamps
 from hal.settings import HardwareSettings, PinSettings
 
-SHIPPED_LAMPS = tuple(range(20, 26))  # these six also serve a file that only takes buttons away
-
 
 class GpioControlsDriver(Driver[Lamps]):
     """`controls.driver = "gpio"`: the lever, the buttons and their lamps, the door and the key, each on a pin."""
 
-    reads = tuple(f"pins.{key}" for key in PinSettings.__struct_fields__)
+    also_reads = tuple(f"pins.{key}" for key in PinSettings.__struct_fields__)
 
     def pins(self) -> list[PinUse]:
         switches = [
@@ -32,10 +30,14 @@ class GpioControlsDriver(Driver[Lamps]):
 
 
 def lamp_conflicts(settings: HardwareSettings) -> Iterator[Conflict]:
-    lamps, buttons = settings.pins.lamps, settings.panel.buttons
-    if settings.lamp_pins and lamps != SHIPPED_LAMPS and len(lamps) != buttons:
-        cure = 'Give each button a lamp, or set lamps = "none".'
-        yield Conflict("pins.lamps", f"there are {buttons} buttons and {len(lamps)} lamps. {cure}")
+    """Spare lamps do no harm: their pins are left alone."""
+    lamps, buttons = len(settings.lamp_pins), settings.panel.buttons
+    if 0 < lamps < buttons:
+        yield Conflict(
+            "pins.lamps",
+            'there are {buttons} buttons and {lamps} lamps. Give each button a lamp, or set lamps = "none".',
+            {"buttons": buttons, "lamps": lamps},
+        )
 
 
 def lamp_uses(settings: HardwareSettings) -> list[PinUse]:

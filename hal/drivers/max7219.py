@@ -1,5 +1,9 @@
 """The LED reels: a chain of MAX7219 modules on SPI."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from hal.drivers import spi
 from hal.drivers.driver import Connection
 from hal.settings import LedSettings
@@ -7,10 +11,16 @@ from hal.settings import LedSettings
 DECODE, BRIGHTNESS, SCAN_LIMIT, POWER, ALL_LIT = 0x09, 0x0A, 0x0B, 0x0C, 0x0F
 
 
-class Max7219Reels(spi.SpiReels):
+class Max7219Settings(LedSettings, frozen=True):
+    """The keys of [leds] for MAX7219 modules."""
+
+    spi_hz: Annotated[int, Meta(ge=10_000, le=10_000_000)]
+
+
+class Max7219Reels(spi.SpiReels[Max7219Settings]):
     """Reels of one colour, on MAX7219 modules. Only the registers that change are sent."""
 
-    def __init__(self, settings: LedSettings, connection: Connection) -> None:
+    def __init__(self, settings: Max7219Settings, connection: Connection) -> None:
         self._registers: dict[int, bytes] = {}
         super().__init__(settings, connection, settings.spi_hz)
 
@@ -34,10 +44,11 @@ class Max7219Reels(spi.SpiReels):
 class Max7219Driver(spi.SpiLedDriver):
     """`leds.driver = "max7219"`."""
 
-    reads = (*spi.CHAIN_SETTINGS, "spi_hz")
+    declares = Max7219Settings
+    own: Max7219Settings
 
     def signals(self) -> dict[str, int]:
-        return {"DIN": spi.DATA, "CLK": spi.CLOCK, "CS": spi.SELECTS[self.settings.leds.spi_device]}
+        return {"DIN": spi.DATA, "CLK": spi.CLOCK, "CS": spi.SELECTS[self.own.spi_device]}
 
     def connect(self, connection: Connection) -> Max7219Reels:
-        return Max7219Reels(self.settings.leds, connection)
+        return Max7219Reels(self.own, connection)

@@ -1,22 +1,33 @@
 """A hopper that is only a motor and an exit sensor."""
 
 from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta
 
 from hal.drivers.clock import Clock
-from hal.drivers.counted_hopper import SENSOR_SETTINGS, CountedHopper, power_pin, sensor_pins, unsafe_at_boot
-from hal.drivers.driver import PAYOUT_SETTINGS, Conflict, Connection, Driver, PinUse
+from hal.drivers.counted_hopper import CountedHopper, PoweredSettings, power_pin, sensor_pins, unsafe_at_boot
+from hal.drivers.driver import Conflict, Connection, Driver, PinUse
 from hal.drivers.lines import Output, PinFactory
 from hal.events import Fault, Reason
 from hal.interfaces import Ability, Emit, Hopper
-from hal.settings import HopperSettings
 
 SPIKE_PAUSE = 0.05
+
+
+class MotorSettings(PoweredSettings, frozen=True):
+    """The keys of [hopper] for a motor hopper."""
+
+    empty_seconds: Annotated[float, Meta(ge=1, le=60)]
+    coin_gap_ms: Annotated[float, Meta(ge=100, le=60_000)]
 
 
 class MotorHopper(CountedHopper):
     """A motor that runs until the last coin is in the exit."""
 
-    def __init__(self, settings: HopperSettings, factory: PinFactory, clock: Clock, emit: Emit) -> None:
+    _settings: MotorSettings
+
+    def __init__(self, settings: MotorSettings, factory: PinFactory, clock: Clock, emit: Emit) -> None:
         self._motor = Output(factory, settings.motor_pin)
         self._last_coin = 0.0
         super().__init__(settings, settings.sensor_pin, factory, clock, emit)
@@ -57,18 +68,20 @@ class MotorHopper(CountedHopper):
 class MotorHopperDriver(Driver[Hopper]):
     """`hopper.driver = "motor"`."""
 
-    reads = (*PAYOUT_SETTINGS, "motor_pin", "sensor_pin", "empty_seconds", "coin_gap_ms", *SENSOR_SETTINGS)
+    declares = MotorSettings
+    own: MotorSettings
 
     def abilities(self) -> Ability:
         return Ability.PAYS_COINS | Ability.SEES_COINS_LEAVE
 
     def pins(self) -> list[PinUse]:
-        return [power_pin(self.settings.hopper, "Hopper", "motor"), *sensor_pins(self.settings.hopper, "Hopper")]
+        return [power_pin(self.own, "Hopper", "motor"), *sensor_pins(self.own, "Hopper")]
 
     def conflicts(self) -> Iterator[Conflict]:
-        yield from unsafe_at_boot(self.settings.hopper, "run the motor")
-        if self.settings.hopper.sensor_pin == "none":
+        yield from unsafe_at_boot(self.own)
+        yield from self.out_of_order("min_pulse_ms", "blocked_ms")
+        if self.own.sensor_pin == "none":
             yield Conflict("hopper.sensor_pin", "only its exit sensor can stop a motor hopper. Give it a pin.")
 
     def connect(self, connection: Connection) -> MotorHopper:
-        return MotorHopper(self.settings.hopper, connection.wires.pins, connection.clock, connection.emit)
+        return MotorHopper(self.own, connection.wires.pins, connection.clock, connection.emit)

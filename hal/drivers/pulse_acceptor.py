@@ -9,12 +9,11 @@ from hal.coin_values import cheapest_coins
 from hal.drivers.clock import Clock
 from hal.drivers.driver import Conflict, Connection, Driver, PinUse
 from hal.drivers.lines import Input, Output, PinFactory
-from hal.drivers.pulse_train import Train
+from hal.drivers.pulse_train import PulseSettings, Train
 from hal.events import AcceptorMark, CoinLineEdge, Doubt, Fault, FaultChanged, PulsesMeasured, PulseTrain, Reason
 from hal.interfaces import Ability, Acceptor, Emit
 from hal.settings import AcceptorSettings
 
-PULSE_SETTINGS = ("channel_values", "pulses_per_coin", "min_pulse_ms", "train_gap_ms", "stuck_ms", "warm_up_ms")
 NARROWER, WIDER = 0.75, 1.5  # the margins round a measured width; makers allow themselves 20%
 
 
@@ -22,7 +21,7 @@ class PulseAcceptor:
     """An acceptor's coin line, read as trains of pulses, and its gate if it has one."""
 
     def __init__(
-        self, settings: AcceptorSettings, factory: PinFactory, clock: Clock, emit: Emit, *, is_switch: bool = False
+        self, settings: PulseSettings, factory: PinFactory, clock: Clock, emit: Emit, *, is_switch: bool = False
     ) -> None:
         self._settings, self._emit, self._is_switch = settings, emit, is_switch
         self._line = Input(factory, clock, settings.pin, settings.active_low)
@@ -51,10 +50,9 @@ class PulseAcceptor:
                 self._measured = []
 
     def adjust(self, settings: AcceptorSettings) -> None:
+        new = PulseSettings.within(settings)
         with self._line.lock:
-            self._settings = replace(
-                self._settings, min_pulse_ms=settings.min_pulse_ms, max_pulse_ms=settings.max_pulse_ms
-            )
+            self._settings = replace(self._settings, min_pulse_ms=new.min_pulse_ms, max_pulse_ms=new.max_pulse_ms)
             self._train.set_limits(self._settings)
 
     def _new_train(self, pulses: int = 0) -> Train:
@@ -157,14 +155,15 @@ def merged_train_advice(settings: AcceptorSettings) -> Iterator[Conflict]:
 class PulseAcceptorDriver(Driver[Acceptor]):
     """`acceptor.driver = "pulse"`."""
 
-    reads = ("pin", "active_low", "accept_pin", "max_pulse_ms", *PULSE_SETTINGS)
+    declares = PulseSettings
+    own: PulseSettings
 
     def abilities(self) -> Ability:
-        gate = Ability(0) if self.settings.acceptor.accept_pin == "none" else Ability.BLOCKS_COINS
+        gate = Ability(0) if self.own.accept_pin == "none" else Ability.BLOCKS_COINS
         return Ability.TAKES_COINS | Ability.HAS_COIN_LINE | gate
 
     def pins(self) -> list[PinUse]:
-        acceptor = self.settings.acceptor
+        acceptor = self.own
         line = PinUse("acceptor.pin", acceptor.pin, "Acceptor's coin line", "optocoupler", "coins", "input")
         pins = [line._replace(active_low=acceptor.active_low, polarity_setting="active_low")]
         if acceptor.accept_pin != "none":
@@ -173,8 +172,11 @@ class PulseAcceptorDriver(Driver[Acceptor]):
             pins.append(gate._replace(held_low="blocks coins"))
         return pins
 
+    def conflicts(self) -> Iterator[Conflict]:
+        return self.out_of_order("min_pulse_ms", "max_pulse_ms", "stuck_ms")
+
     def advice(self) -> Iterator[Conflict]:
-        return merged_train_advice(self.settings.acceptor)
+        return merged_train_advice(self.own)
 
     def connect(self, connection: Connection) -> PulseAcceptor:
-        return PulseAcceptor(self.settings.acceptor, connection.wires.pins, connection.clock, connection.emit)
+        return PulseAcceptor(self.own, connection.wires.pins, connection.clock, connection.emit)

@@ -2,8 +2,12 @@
 
 from collections import deque
 from math import inf
+from typing import Annotated
 
-from hal.settings import AcceptorSettings
+from msgspec import Meta
+
+from hal.coin_values import PulseValues
+from hal.settings import Milliseconds, OptionalPin, Pin
 
 SPIKE_MS = 3.0  # a level that lasts less than this is noise on top of the level around it
 CHATTER_SPIKES, CHATTER_MS = 40, 500.0  # this many spikes in so short a time are a fault
@@ -12,6 +16,24 @@ SHORTEST_GAP_MS = 10.0  # a shorter gap is a dropout within one pulse
 SHORTEST_PERIOD_MS = 35.0  # from one pulse's start to the next; mains hum is at 10 to 20
 SHORTEST_MEASURED_MS = 6.0  # the settings allow no narrower pulse, once a margin is left
 MOST_MEASURED = 50  # no coin has more pulses
+
+
+class TrainSettings(PulseValues, frozen=True):
+    """The keys of [acceptor] for timing pulses, from a coin switch or from an acceptor."""
+
+    min_pulse_ms: Annotated[float, Meta(ge=4, le=500)]
+    train_gap_ms: Milliseconds
+    stuck_ms: Milliseconds
+    warm_up_ms: Annotated[float, Meta(ge=0, le=10_000)]
+
+
+class PulseSettings(TrainSettings, frozen=True):
+    """The keys of [acceptor] for an acceptor whose coin line is on a pin."""
+
+    max_pulse_ms: Milliseconds
+    pin: Pin
+    active_low: bool
+    accept_pin: OptionalPin
 
 
 class Spread:
@@ -34,7 +56,7 @@ class Train:
     An acceptor times its pulses, so they must be even. A switch stays closed for as long as a coin takes to pass it.
     """
 
-    def __init__(self, settings: AcceptorSettings, *, from_switch: bool, pulses: int = 0) -> None:
+    def __init__(self, settings: PulseSettings, *, from_switch: bool, pulses: int = 0) -> None:
         self._from_switch = from_switch
         self.set_limits(settings)
         self.good, self.too_long, self.too_short = pulses, 0, 0
@@ -46,7 +68,7 @@ class Train:
         self._elapsed_ms = 0.0
         self._spikes: deque[float] = deque(maxlen=CHATTER_SPIKES)
 
-    def set_limits(self, settings: AcceptorSettings) -> None:
+    def set_limits(self, settings: PulseSettings) -> None:
         self._shortest = settings.min_pulse_ms
         self._longest = settings.stuck_ms if self._from_switch else settings.max_pulse_ms
         self._shortest_gap = min(self._shortest, SHORTEST_GAP_MS)

@@ -1,11 +1,12 @@
 """Every driver, and what the fitted ones add up to."""
 
 from collections.abc import Iterator, Mapping
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, cast, get_type_hints
 
-from msgspec.structs import asdict
+from msgspec import defstruct
+from msgspec.structs import asdict, fields
 
 from hal.drivers.cctalk.bus import Bus
 from hal.drivers.cctalk_acceptor import CctalkAcceptorDriver
@@ -22,7 +23,7 @@ from hal.drivers.usb.keys import code_of
 from hal.drivers.usb_controls import UsbCoinDriver, UsbControlsDriver
 from hal.drivers.ws2812 import Ws2812Driver
 from hal.interfaces import Ability, Acceptor, Devices, Emit, Hopper, Lamps, Reels
-from hal.settings import HardwareSettings
+from hal.settings import HardwareSettings, Section
 
 Device = TypeVar("Device")
 Choices = Mapping[str, type[Driver[Device]]]
@@ -46,6 +47,25 @@ LEDS: Choices[Reels] = {"max7219": Max7219Driver, "ws2812": Ws2812Driver, "none"
 SECTIONS: dict[str, Choices[Any]] = {"controls": CONTROLS, "acceptor": ACCEPTORS, "hopper": HOPPERS, "leds": LEDS}
 
 _PULLED_UP = (2, 3)
+
+
+@cache
+def section_types() -> dict[str, type[Section]]:
+    """Returns the type of each section that drivers share. It has the keys of them all."""
+    types = {}
+    for name in ("leds", "acceptor", "hopper"):
+        drivers, shared = SECTIONS[name], get_type_hints(HardwareSettings)[name]
+        keys = {key.name: key.type for driver in drivers.values() for key in fields(driver.declares)}
+        keys["driver"] = Literal[tuple(drivers)]
+        types[name] = cast(type[Section], defstruct(shared.__name__, keys.items(), bases=(shared,), frozen=True))
+    return types
+
+
+@cache
+def hardware_type() -> type[HardwareSettings]:
+    """Returns the type of the hardware's settings, with every driver's keys."""
+    complete = defstruct("HardwareSettings", section_types().items(), bases=(HardwareSettings,), frozen=True)
+    return cast(type[HardwareSettings], complete)
 
 
 def fitted(settings: HardwareSettings) -> list[Driver[Any]]:
@@ -107,15 +127,23 @@ def conflicts(settings: HardwareSettings) -> Iterator[Conflict]:
     users: dict[int, str] = {}
     for pin in sorted(pins_in_use(settings), key=lambda pin: pin.mode != "kernel"):
         if pin.gpio in users:
-            taken = f"GPIO {pin.gpio} is already used by {users[pin.gpio]}."
-            yield Conflict(pin.setting, f"{taken} Give one of them another pin.")
+            taken = {"pin": pin.gpio, "other": users[pin.gpio]}
+            yield Conflict(pin.setting, "GPIO {pin} is already used by {other}. Give one of them another pin.", taken)
         if pin.gpio in _PULLED_UP and not pin.active_low:
-            yield Conflict(pin.setting, f"GPIO {pin.gpio} has a fixed pull-up, so it cannot idle low. Use another pin.")
+            yield Conflict(
+                pin.setting,
+                "GPIO {pin} has a fixed pull-up, so it cannot idle low. Use another pin.",
+                {"pin": pin.gpio},
+            )
         users[pin.gpio] = f"the {pin.part}" if pin.mode == "kernel" else pin.setting
     keys: dict[int | None, str] = {}
     for use in keys_in_use(settings):
         if (user := keys.setdefault(code_of(use.key), use.setting)) != use.setting:
-            yield Conflict(use.setting, f"the key '{use.key}' is already used by {user}. Give one of them another key.")
+            yield Conflict(
+                use.setting,
+                "the key '{name}' is already used by {other}. Give one of them another key.",
+                {"name": use.key, "other": user},
+            )
     addresses = [device.address for device in bus_devices(settings).values()]
     if len(set(addresses)) < len(addresses):
         yield Conflict("hopper.address", "the acceptor has the same address. Hoppers usually have 3.")
@@ -123,10 +151,10 @@ def conflicts(settings: HardwareSettings) -> Iterator[Conflict]:
 
 def advice(settings: HardwareSettings, shipped: HardwareSettings) -> Iterator[Conflict]:
     """What the owner should be told of settings that work. One that still has its shipped value may go unread."""
-    read = set()
+    read: set[str] = set()
     for driver in fitted(settings):
         yield from driver.advice()
-        read |= {key if "." in key else f"{driver.section}.{key}" for key in ("driver", *driver.reads)}
+        read |= driver.reads
     for section in (*SECTIONS, "pins", "cctalk"):
         chosen = (
             f"{section}.driver is {getattr(settings, section).driver}" if section in SECTIONS else "no part uses it"

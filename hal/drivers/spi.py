@@ -2,6 +2,7 @@
 
 import logging
 from functools import cache
+from typing import Generic, TypeVar
 
 from hal.drivers import host
 from hal.drivers.driver import Connection, Driver, PinUse
@@ -10,9 +11,10 @@ from hal.settings import LedSettings
 
 DATA, CLOCK, SELECTS, UNUSED_INPUT = 10, 11, (8, 7), 9
 _OR_NO_LEDS = 'and reboot, or set leds.driver = "none".'
-CHAIN_SETTINGS = ("spi_device", "modules", "rotate", "mirror", "reverse", "brightness")
 REFRESH_SECONDS = 1.0
 FIXED_CORE_CLOCK = "core_freq_fixed=1"
+
+Chain = TypeVar("Chain", bound=LedSettings)
 
 log = logging.getLogger(__name__)
 
@@ -26,10 +28,10 @@ def _places(mirror: bool, rotate: int) -> list[list[int]]:
     return rows
 
 
-class SpiReels:
+class SpiReels(Generic[Chain]):
     """A chain of 8x8 LED modules. Noise upsets them and nothing can be read back, so all is sent again each second."""
 
-    def __init__(self, settings: LedSettings, connection: Connection, hertz: int) -> None:
+    def __init__(self, settings: Chain, connection: Connection, hertz: int) -> None:
         self._settings, self._clock = settings, connection.clock
         try:
             self._spi = connection.wires.open_spi(settings.spi_device, hertz)
@@ -49,8 +51,8 @@ class SpiReels:
             self._clock.call_later(0, self._send_changes)
 
     def adjust(self, settings: LedSettings) -> None:
-        if settings != self._settings:
-            self._settings = settings
+        if (own := self._settings.within(settings)) != self._settings:
+            self._settings = own
             self._clock.call_later(0, self._send_all)
 
     def _send_changes(self) -> None:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from hal.drivers import host
 from hal.drivers.driver import Conflict, Connection, Driver, KeyUse, PinUse
 from hal.drivers.gpio_controls import lamp_conflicts, lamp_uses
-from hal.drivers.pulse_acceptor import PULSE_SETTINGS, PulseAcceptor, merged_train_advice
+from hal.drivers.pulse_acceptor import PulseAcceptor, merged_train_advice
+from hal.drivers.pulse_train import PulseSettings, TrainSettings
 from hal.drivers.switches import Switches, switch_list
 from hal.drivers.usb.encoder import Encoder, plain_name, serves
 from hal.drivers.usb.evdev import EvdevPorts, InputPorts
@@ -31,7 +32,11 @@ class _UsbDriver(Driver[Device]):
         for use in self.keys():
             if code_of(use.key) is None:
                 names = '"a", "1", "space", "leftctrl", "joy1" to "joy16", or "code 300"'
-                yield Conflict(use.setting, f"there is no key '{use.key}'. Use a name such as {names}.")
+                yield Conflict(
+                    use.setting,
+                    "there is no key '{name}'. Use a name such as {names}.",
+                    {"name": use.key, "names": names},
+                )
 
     def check_host(self) -> str:
         return self.find(EvdevPorts())
@@ -76,7 +81,10 @@ class _UsbDriver(Driver[Device]):
 class UsbControlsDriver(_UsbDriver[Lamps]):
     """`controls.driver = "usb"`."""
 
-    reads = ("device", "lever", "buttons", "door", "key", "lamps", "pins.lamps", "pins.press_ms", "pins.release_ms")
+    also_reads = (
+        *(f"controls.{key}" for key in ("device", "lever", "buttons", "door", "key", "lamps")),
+        *("pins.lamps", "pins.press_ms", "pins.release_ms"),
+    )
 
     @property
     def title(self) -> str:
@@ -104,7 +112,8 @@ class UsbControlsDriver(_UsbDriver[Lamps]):
 class UsbCoinDriver(_UsbDriver[Acceptor]):
     """`acceptor.driver = "usb"`: a coin mechanism's switch, or a pulse acceptor's line. Nothing can block its coins."""
 
-    reads = (*PULSE_SETTINGS, "controls.coin", "controls.device")
+    declares, also_reads = TrainSettings, ("controls.coin", "controls.device")
+    own: TrainSettings
 
     @property
     def title(self) -> str:
@@ -116,11 +125,17 @@ class UsbCoinDriver(_UsbDriver[Acceptor]):
     def keys(self) -> list[KeyUse]:
         return [KeyUse("controls.coin", self.settings.controls.coin, "Coin switch")]
 
+    def conflicts(self) -> Iterator[Conflict]:
+        yield from super().conflicts()
+        yield from self.out_of_order("min_pulse_ms", "stuck_ms")
+
     def advice(self) -> Iterator[Conflict]:
-        return merged_train_advice(self.settings.acceptor)
+        return merged_train_advice(self.own)
 
     def connect(self, connection: Connection) -> PulseAcceptor:
         (code,) = self.codes().values()
-        line = replace(self.settings.acceptor, pin=code, active_low=True, accept_pin="none")
+        line = PulseSettings(
+            **asdict(self.own), max_pulse_ms=self.own.stuck_ms, pin=code, active_low=True, accept_pin="none"
+        )
         encoder = self._encoder(connection, Fault.ACCEPTOR_LINK, [], [])
         return PulseAcceptor(line, encoder, connection.clock, connection.emit, is_switch=True)

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from hal.drivers import host, spi
 from hal.drivers.driver import Conflict, Connection
@@ -18,10 +21,18 @@ GAMMA = 2.2
 _SIGNALS = [int("".join((ZERO, ONE)[int(bit)] for bit in f"{level:08b}"), 2).to_bytes(4) for level in range(256)]
 
 
-class Ws2812Reels(spi.SpiReels):
+class Ws2812Settings(LedSettings, frozen=True):
+    """The keys of [leds] for WS2812 panels."""
+
+    serpentine: bool
+    colour_order: Literal["grb", "rgb", "brg", "bgr", "gbr", "rbg"]
+    max_milliamps: Annotated[int, Meta(ge=100, le=20_000)]
+
+
+class Ws2812Reels(spi.SpiReels[Ws2812Settings]):
     """Reels on 8x8 WS2812 panels. A picture that would draw more than `leds.max_milliamps` is dimmed as a whole."""
 
-    def __init__(self, settings: LedSettings, connection: Connection) -> None:
+    def __init__(self, settings: Ws2812Settings, connection: Connection) -> None:
         super().__init__(settings, connection, SPI_HERTZ)
 
     def _send_changes(self) -> None:
@@ -45,7 +56,8 @@ class Ws2812Reels(spi.SpiReels):
 class Ws2812Driver(spi.SpiLedDriver):
     """`leds.driver = "ws2812"`."""
 
-    reads = (*spi.CHAIN_SETTINGS, "serpentine", "colour_order", "max_milliamps")
+    declares = Ws2812Settings
+    own: Ws2812Settings
 
     def abilities(self) -> Ability:
         return Ability.SHOWS_REELS | Ability.SHOWS_COLOUR
@@ -64,15 +76,20 @@ class Ws2812Driver(spi.SpiLedDriver):
         return found
 
     def conflicts(self) -> Iterator[Conflict]:
-        leds = self.settings.leds
+        leds = self.own
         if leds.modules > MOST_MODULES:
-            yield Conflict("leds.modules", f"a chain of WS2812 panels can have at most {MOST_MODULES}. Shorten it.")
+            yield Conflict(
+                "leds.modules", "a chain of WS2812 panels can have at most {most}. Shorten it.", {"most": MOST_MODULES}
+            )
         if leds.max_milliamps < (least := _dark_milliamps(leds) + 100):
-            dark = f"{leds.modules} panels draw {_dark_milliamps(leds)} mA even when dark."
-            yield Conflict("leds.max_milliamps", f"{dark} Allow at least {least}, if their supply can give it.")
+            yield Conflict(
+                "leds.max_milliamps",
+                "these panels draw {dark} mA even when dark. Allow at least {least}, if their supply can give it.",
+                {"dark": _dark_milliamps(leds), "least": least},
+            )
 
     def connect(self, connection: Connection) -> Ws2812Reels:
-        return Ws2812Reels(self.settings.leds, connection)
+        return Ws2812Reels(self.own, connection)
 
 
 @cache

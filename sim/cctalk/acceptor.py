@@ -1,5 +1,6 @@
 """A ccTalk coin acceptor."""
 
+from hal.drivers.cctalk_acceptor import CctalkAcceptorSettings
 from sim.cctalk.device import VirtualCctalkDevice, next_event
 from sim.chassis import Chassis
 
@@ -13,7 +14,13 @@ class VirtualCctalkAcceptor(VirtualCctalkDevice):
 
     def __init__(self, chassis: Chassis) -> None:
         model, crc = chassis.settings.sim.acceptor_model, chassis.settings.cctalk.checksum == "crc16"
-        super().__init__(chassis.clock, chassis.settings.acceptor.address, crc, "Coin Acceptor", model.upper())
+        super().__init__(
+            chassis.clock,
+            CctalkAcceptorSettings.within(chassis.settings.acceptor).address,
+            crc,
+            "Coin Acceptor",
+            model.upper(),
+        )
         self.coin_ids = list(COIN_SETS[chassis.settings.sim.acceptor_coins])
         self.credits_by_value = False
         self._model = model

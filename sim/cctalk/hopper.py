@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from hal.drivers.cctalk_hopper import CctalkHopperSettings
 from sim.cctalk.device import NAK, VirtualCctalkDevice, next_event
 from sim.chassis import Chassis
 from sim.coin_supply import COIN_SECONDS
@@ -42,7 +43,9 @@ class VirtualCctalkHopper(VirtualCctalkDevice):
         settings = chassis.settings
         self.model, self._supply = MODELS[chassis.hopper_model(*MODELS)], chassis.supply
         crc = settings.cctalk.checksum == "crc16"
-        super().__init__(chassis.clock, settings.hopper.address, crc, "Payout", self.model.product)
+        super().__init__(
+            chassis.clock, CctalkHopperSettings.within(settings.hopper).address, crc, "Payout", self.model.product
+        )
         self.lasting_flags = 0  # such as PIN_SET, which no reset clears
         self.total = self._remaining = self._paid = self._unpaid = 0
         self.on_total: Callable[[int], None] | None = None  # lets the total outlast the simulator's process

@@ -2,11 +2,10 @@
 
 import os
 import re
-from typing import get_args, get_type_hints
 
 import pytest
 
-from firmware.config.load import default_text
+from firmware.config.parsing import default_text, defaults
 from firmware.controller.settings import load_config
 from firmware.errors import UsageError
 from firmware.owner.doctor import devices
@@ -14,7 +13,6 @@ from firmware.owner.wiring.table import wires
 from firmware.runtime.stop_hook import make_harmless
 from hal.drivers import pwm, registry
 from hal.interfaces import Ability, HardwareError
-from hal.settings import HardwareSettings
 from sim import twins
 from tests.support.platforms import posix_only
 from tests.support.visitor import ROOT, run_moes
@@ -26,19 +24,16 @@ SERVO = ("hopper.driver=servo", "acceptor.driver=none")
     ("section", "twin"), [("acceptor", twins.ACCEPTORS), ("hopper", twins.HOPPERS), ("leds", twins.LEDS)]
 )
 def test_every_choice_of_driver_is_registered_and_has_a_twin(section, twin):
-    choices = set(get_args(get_type_hints(get_type_hints(HardwareSettings)[section])["driver"]))
-    assert choices == set(registry.SECTIONS[section]) == set(twin)
+    assert set(registry.SECTIONS[section]) == set(twin)
 
 
 def test_every_setting_of_a_part_is_read_by_some_driver():
-    read = {
-        key if "." in key else f"{section}.{key}"
-        for section, choices in registry.SECTIONS.items()
-        for driver in choices.values()
-        for key in ("driver", *driver.reads)
+    config = load_config()
+    drivers = [kind(section, config) for section, kinds in registry.SECTIONS.items() for kind in kinds.values()]
+    sections = {name: keys for name, keys in defaults().items() if name in (*registry.SECTIONS, "pins", "cctalk")}
+    assert {key for driver in drivers for key in driver.reads} == {
+        f"{name}.{key}" for name, keys in sections.items() for key in keys
     }
-    sections = {name: kind for name, kind in get_type_hints(HardwareSettings).items() if name != "sim"}
-    assert read == {f"{name}.{key}" for name, kind in sections.items() for key in kind.__struct_fields__}
 
 
 def test_the_firmware_compares_no_drivers_name():
@@ -68,6 +63,9 @@ def test_abilities_follow_the_parts(settings, has, lacks):
         ((*SERVO, "hopper.servo_pin=26"), "Use 12, 13, 18 or 19"),
         ((*SERVO, "hopper.servo_pin=12"), "already used by the Dispenser's servo"),
         ((*SERVO, "hopper.servo_push_us=1000"), "further from servo_rest_us"),
+        ((*SERVO, "hopper.min_pulse_ms=600"), "more than hopper.blocked_ms"),
+        (("acceptor.driver=pulse", "acceptor.max_pulse_ms=600"), "more than acceptor.stuck_ms"),
+        (("pins.lamps=[20, 21, 22, 23]",), "6 buttons and 4 lamps"),
         (("leds.driver=ws2812", "leds.modules=6"), "at most 5"),
         (("leds.driver=ws2812", "leds.max_milliamps=200"), "Allow at least 292"),
         (("acceptor.channel_values={17=1}",), "Use 1 to 16"),

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from hal.drivers import registry
 from hal.drivers.clock import Clock
+from hal.drivers.counted_hopper import PoweredSettings
 from hal.drivers.driver import Wires
 from hal.drivers.lines import Input
+from hal.drivers.pulse_train import PulseSettings
 from hal.drivers.switches import PressFilter
 from hal.drivers.usb.encoder import Encoder, plain_name
 from hal.drivers.usb.keys import KEY_COUNT, name_of
@@ -35,7 +37,8 @@ def free_pins(settings: HardwareSettings) -> set[int]:
     uses = registry.pins_in_use(settings)
     switches = {use.gpio for use in uses if use.role == "switch"}
     others = {use.gpio for use in uses if use.role != "lamp"}
-    return set(range(28)) - _BUSES - others - {settings.hopper.motor_pin, settings.acceptor.accept_pin} | switches
+    outputs = {PoweredSettings.within(settings.hopper).motor_pin, PulseSettings.within(settings.acceptor).accept_pin}
+    return set(range(28)) - _BUSES - others - outputs | switches
 
 
 class Listener:

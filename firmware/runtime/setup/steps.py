@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 
+from firmware.config.parsing import defaults
 from firmware.config.schema import Config
 from firmware.controller.scenes import LedTest
 from firmware.controller.view import Page, Table
@@ -18,7 +19,6 @@ from hal.drivers.cctalk import discovery
 from hal.drivers.cctalk.coin_list import CoinList
 from hal.drivers.cctalk.probe import Probe
 from hal.drivers.driver import Driver, Wires
-from hal.drivers.gpio_controls import SHIPPED_LAMPS
 from hal.settings import CctalkSettings
 
 _OTHER_SWITCHES = {
@@ -102,7 +102,7 @@ class Steps:
 
     def _ask_about_lamps(self, on_usb: bool) -> None:
         known, count = self._before.pins.lamps, len(self._talk.buttons)
-        pins = list(known if known != "none" and len(known) >= count else SHIPPED_LAMPS)[:count]
+        pins = list(known if known != "none" and len(known) >= count else defaults()["pins"]["lamps"])[:count]
         lit = bool(self._wires.pins) and not any(Press(pin) in self._switches for pin in pins)
         question = f"Do the buttons have lamps, driven from GPIO {', '.join(map(str, pins))}?"
         lit = lit and self._talk.choose("Lamps", [question], "No", "", "", "Yes") == "Yes"
@@ -135,7 +135,7 @@ class Steps:
         counts = map(str, sorted({3, 4, self._before.leds.modules}))
         self._set("leds.modules", int(self._talk.choose("LED reels", ["How many 8x8 squares are there?"], *counts)))
         while not (trouble := self._open_reels()):
-            leds, reads = self._with_only("leds.").leds, registry.LEDS[driver].reads
+            leds, reads = self._with_only("leds.").leds, registry.LEDS[driver].declares.__struct_fields__
             turns = {label: key for label, key in _LED_TURNS.items() if key in reads}
             lines = ["Make them read 1 2 3, upright."]
             if not (key := turns.get(self._talk.choose("LED reels", lines, *turns, "Upright", scene=LedTest("order")))):
