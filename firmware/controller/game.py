@@ -1,7 +1,7 @@
 """The contract between a game and the cabinet. docs/adding-a-game.md walks through it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -30,6 +30,7 @@ from firmware.words import Words
 from hal.interfaces import Ability
 
 Memory = TypeVar("Memory", bound=msgspec.Struct)
+Figure = TypeVar("Figure")
 _ENGLISH = Words()
 
 
@@ -39,6 +40,9 @@ class Advisor(Protocol):
     @property
     def version(self) -> int:
         """Rises whenever a new answer has arrived."""
+
+    def work_out(self, function: Callable[[Any], Figure], question: Hashable) -> Figure | None:
+        """A slow, pure function's answer if it is at hand. If not, sets about it once and returns None."""
 
     def close(self) -> None: ...
 

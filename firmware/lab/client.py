@@ -4,12 +4,12 @@ import logging
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Condition, Thread
-from typing import IO
+from typing import IO, Any
 
 import msgspec
 from msgspec.structs import replace
@@ -41,6 +41,7 @@ class LabClient:
         self._folder, self._blocking = cache_dir or cache_folder(), blocking
         self._changed = Condition()
         self._replies: dict[Solve | Foresee, Reply | None] = {}  # None while awaited
+        self._figures: dict[Hashable, Any] = {}  # None while awaited
         self._trial, self._trial_number = Trial(), 0
         self._requests: SimpleQueue[Request | None] = SimpleQueue()
         self._sender: Thread | None = None
@@ -62,6 +63,23 @@ class LabClient:
         """Asks about a night. The same settings and habits always give the same figures."""
         reply = self._reply(Foresee(msgspec.json.encode(config), habits))
         return reply.forecast if reply else None
+
+    def work_out(self, function: Callable[[Any], Any], question: Hashable) -> Any:
+        """Runs it in a thread, since it needs nothing that only the worker loads."""
+        if self._blocking:
+            return function(question)
+
+        def answer() -> None:
+            figure = function(question)
+            with self._changed:
+                self._figures[function, question] = figure
+                self.version += 1
+
+        with self._changed:
+            if (function, question) not in self._figures:
+                self._figures[function, question] = None
+                Thread(target=answer, name="lab-figure", daemon=True).start()
+            return self._figures[function, question]
 
     def start_trial(self, rules: Rules, strategies: Sequence[str], seed: int) -> None:
         with self._changed:

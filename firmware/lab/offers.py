@@ -1,8 +1,10 @@
 """What a cabinet offers its visitors, as its games declare it."""
 
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -55,6 +57,9 @@ class DirectLab:
             net = int(bet * Fraction(bets) // 1)
             chances[net] = chances.get(net, Fraction()) + Fraction(chance)
         return Outcomes(bet, chances)
+
+    def work_out(self, function: Callable[[Any], Any], question: Hashable) -> Any:
+        return function(question)
 
     def close(self) -> None:
         pass

@@ -10,11 +10,13 @@ from msgspec.structs import asdict, replace
 from firmware.config.schema import Config
 from firmware.controller.flows import GAMES
 from firmware.controller.flows.blackjack.settings import BlackjackSettings, dealt_variants
+from firmware.controller.flows.poker.flow import VideoPoker
 from firmware.controller.flows.reels.settings import ReelsSettings
 from firmware.controller.flows.slots import SlotsSettings
 from firmware.controller.flows.tenzi import TenziSettings
 from firmware.controller.settings import GameTypes
 from firmware.games.odds import Wager
+from firmware.games.poker.hands import BETS as POKER_BETS
 from firmware.games.slots import Paytable
 from firmware.games.tenzi import odds as tenzi_odds
 from firmware.games.tenzi.dice import NAMES
@@ -88,6 +90,7 @@ class OddsSheet(Struct, frozen=True):
     tenzi: TenziPrizes
     blackjack: dict[str, Edges]
     reels: dict[str, list[BetOdds]]
+    poker: list[GameOdds]  # by coins bet
     night: Forecast
 
 
@@ -116,6 +119,7 @@ def odds_sheet(config: Config, pace: Pace, wanted_return_percent: float, seed: i
             name: machine_odds(machine, config.money, pace, seed)
             for name, machine in ReelsSettings.of(config).machines.items()
         },
+        poker=_poker_odds(VideoPoker(config), pace),
         night=forecast(house_of(config), Habits(), NIGHTS, seed, pace),
     )
 
@@ -150,6 +154,10 @@ def _odds_of(name: str, enabled: bool, wager: Wager, pace: Pace) -> GameOdds:
         take_per_hour_cents=round(-outcomes.mean_net * rounds_per_hour),
         fit_for_cash=outcomes.return_percent < 100,
     )
+
+
+def _poker_odds(poker: VideoPoker, pace: Pace) -> list[GameOdds]:
+    return [_odds_of(poker.title, poker.enabled, Wager(poker.outcomes(bet), "hands"), pace) for bet in POKER_BETS]
 
 
 def _wanted_slots(slots: SlotsSettings, percent: float, pace: Pace) -> WantedSlots | None:

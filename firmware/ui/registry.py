@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-GAMES = ("slots", "tenzi", "blackjack", "reels", "party", "lab")
+GAMES = ("slots", "tenzi", "blackjack", "reels", "poker", "party", "lab")
 
 
 @cache

@@ -104,6 +104,16 @@ def test_three_take_turns_for_nothing_until_one_wins(moes):
     assert (moes.last, moes.game) == ({"game": "party", "net": 0, "winner": 2}, 0)
 
 
+def test_who_buys_takes_names_and_goes_by_the_tally_of_several_games(moes):
+    amy_wins, bob_wins = "rig dice 1 1 1 2; pull; pull;", "rig dice 1 2 1 1; pull; pull;"
+    moes("game party dice=2; choose names; enter AMY; enter BOB")
+    assert "AMY wins!\nBOB buys the round." in moes(amy_wins + amy_wins).text
+    assert "BOB wins!\nBOB buys the round." in moes("cut;" + bob_wins).text
+    assert "AMY: won 2, last 1\nBOB: won 1, last 2" in moes.text
+    assert "AMY buys" in moes(bob_wins).text  # level, so the latest game decides
+    assert "Player 1: won 1, last 0" in moes("choose leave; game party dice=2;" + amy_wins).text
+
+
 @pytest.mark.parametrize("game", ["tenzi", "party"])
 def test_a_free_game_can_be_left_without_ending_the_visit(moes, game):
     moes(f"coin 7; {LOSE}; game {game} dice=2; rig dice 1 2; pull; choose back; cut")
@@ -140,7 +150,7 @@ def test_four_buttons_and_no_lever_reach_the_offer_and_keep_spin_in_view(cabinet
 
 
 def test_without_such_a_game_it_is_only_told_how_many_more(cabinet):
-    moes = cabinet("reels.enabled=false")("coin 4")
+    moes = cabinet("reels.enabled=false", "poker.enabled=false")("coin 4")
     assert "Insert 1 more coin for Slots." in moes.text
     assert "help" in moes.options
 

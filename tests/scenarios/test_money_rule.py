@@ -153,7 +153,7 @@ def test_a_generous_tenzi_is_only_free_for_coins(cabinet):
 
 
 def test_a_game_that_declares_no_odds_is_for_free_play_only(cabinet):
-    moes = cabinet(game_types=(*GAMES, flip_with(odds=Game.odds)))
+    moes = cabinet("poker.enabled=false", game_types=(*GAMES, flip_with(odds=Game.odds)))
     assert "flip" not in moes("coin 5; choose games").options
     assert "Not offered for coins." in moes.text
     assert "heads" in moes("choose leave").fund()("game flip; pull").options
@@ -208,6 +208,6 @@ def test_play_money_and_coins_have_a_board_each(moes):
 
 
 def test_coins_too_few_for_any_game_come_back(cabinet):
-    moes = cabinet("reels.enabled=false")("coin 6;" + LOSE)
+    moes = cabinet("reels.enabled=false", "poker.enabled=false")("coin 6;" + LOSE)
     assert (moes.options, "Press 4 to leave" in moes.text) == (["leave"], True)
     assert moes("choose leave").tray == 1

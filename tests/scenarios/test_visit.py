@@ -151,9 +151,9 @@ def test_help_needs_no_money_and_shows_the_owners_paytable(cabinet):
 
 
 def test_attract_mode_goes_round_the_games(moes):
-    titles = [moes("wait 8").simulation.view.page.title for _ in range(6)]
+    titles = [moes("wait 8").simulation.view.page.title for _ in range(7)]
     assert titles[:3] == ["Slots", "TwoZi to TenZi", "Blackjack"]
-    assert titles[3:] == ["Bar Snacks", "Neon Sevens", "Welcome to Moe's"]
+    assert titles[3:] == ["Bar Snacks", "Neon Sevens", "Video poker", "Welcome to Moe's"]
 
 
 def test_a_refused_pull_in_attract_mode_shows_how_to_start_and_no_jackpot(moes):

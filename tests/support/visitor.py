@@ -27,6 +27,9 @@ class NoLab:
     def solved(self, rules):
         return None
 
+    def work_out(self, function, question):
+        return function(question)
+
     def trial(self):
         return Trial(running=True)
 

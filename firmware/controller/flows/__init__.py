@@ -4,6 +4,7 @@ from typing import Any
 
 from firmware.controller.flows.blackjack.flow import Blackjack
 from firmware.controller.flows.blackjack.strategy_lab import StrategyLab
+from firmware.controller.flows.poker.flow import VideoPoker
 from firmware.controller.flows.reels.flow import ReelMachines
 from firmware.controller.flows.slots import Slots
 from firmware.controller.flows.tenzi import Tenzi
@@ -11,7 +12,7 @@ from firmware.controller.flows.tenzi_party import TenziParty
 from firmware.controller.game import Game, Pieces, RoundRecord
 from firmware.words import Words
 
-GAMES: tuple[type[Game[Any]], ...] = (Slots, Tenzi, Blackjack, ReelMachines, TenziParty, StrategyLab)
+GAMES: tuple[type[Game[Any]], ...] = (Slots, Tenzi, Blackjack, ReelMachines, VideoPoker, TenziParty, StrategyLab)
 
 
 def recall(played: RoundRecord, words: Words) -> tuple[str, ...]:

@@ -77,20 +77,18 @@ class Throw(Scene, frozen=True):
     lands: float = 0.0
     player: int = 0  # whose throw it is, where several take turns
     players: tuple[tuple[int, int], ...] = ()  # each of them, and how many dice they hold after it
+    names: tuple[str, ...] = ()  # by player, if they have given any
 
     @classmethod
-    def of(cls, dice: Dice, player: int = 0, players: tuple[tuple[int, int], ...] = ()) -> "Throw":
+    def of(
+        cls, dice: Dice, player: int = 0, players: tuple[tuple[int, int], ...] = (), names: tuple[str, ...] = ()
+    ) -> "Throw":
         held_before = dice.held - dice.thrown.count(dice.target)
-        return cls(dice.size, dice.throws, dice.target, held_before, dice.thrown, LANDS, player, players)
+        return cls(dice.size, dice.throws, dice.target, held_before, dice.thrown, LANDS, player, players, names)
 
     @property
     def held(self) -> int:
         return self.held_before + self.thrown.count(self.target)
-
-    @property
-    def winner(self) -> int:
-        """Of several, once the game is over."""
-        return max(self.players, key=lambda player: player[1])[0]
 
     def describe(self, words: Words) -> tuple[str, ...]:
         if not self.thrown:

@@ -51,3 +51,21 @@ class Race(Struct, frozen=True):
             behind = tuple(player for player, each in after.dice.items() if each.held == fewest and not each.finished)
             return Race(after.dice, player, behind, after.is_play_off)
         return after
+
+
+class Tally(Struct, frozen=True):
+    """Several games between the same players: who won each, and who was furthest behind."""
+
+    winners: tuple[int, ...] = ()
+    lasts: tuple[int, ...] = ()
+
+    def after(self, race: Race) -> "Tally":
+        assert race.winner is not None
+        return Tally((*self.winners, race.winner), self.lasts + race.furthest_behind)
+
+    def buyers(self, latest: Race) -> list[int]:
+        """Those who have most often been furthest behind. Between equals, the latest game decides if it can."""
+        lasts = self.lasts or latest.furthest_behind
+        most = max(map(lasts.count, lasts))
+        often = sorted({player for player in lasts if lasts.count(player) == most})
+        return [player for player in often if player in latest.furthest_behind] or often

@@ -54,10 +54,8 @@ def draw(canvas: Canvas, throw: Throw) -> None:
         else:
             lying.append((face, tilt, place))
     canvas.scenery(_lying, tuple(lying), faint=not throw.thrown)
-    if cheer(canvas.view.outcome) and (throw.players or throw.held == throw.size):
-        canvas.overlay(
-            _call, say("Player {number}!", number=throw.winner) if throw.players else f"{NAMES[throw.size]}!"
-        )
+    if cheer(canvas.view.outcome) and throw.held == throw.size:
+        canvas.overlay(_call, f"{NAMES[throw.size]}!")
     for face, place in matching:
         canvas.put(dice.die(canvas.unit, face, held=True), place)
 
@@ -124,7 +122,7 @@ def _standings(sheet: Sheet, throw: Throw, landed: bool) -> None:
     sheet.write(str(throw.player), turn, Style(96, CONFETTI[throw.player - 1]))
     for (player, held), row in zip(throw.players, grid(table.inflate(0, -8), len(throw.players), 1), strict=True):
         shown = held if landed or player != throw.player else throw.held_before
-        name = sheet.words.say("P{number}", number=player)
+        name = throw.names[player - 1][:3] if throw.names else sheet.words.say("P{number}", number=player)
         sheet.write(f"{name}  {shown}/{throw.size}", row, Style(40, CONFETTI[player - 1]))
 
 

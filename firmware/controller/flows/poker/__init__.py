@@ -1,0 +1,1 @@
+"""Video poker on the cabinet."""

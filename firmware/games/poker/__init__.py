@@ -1,0 +1,1 @@
+"""Video poker: Jacks or Better."""
