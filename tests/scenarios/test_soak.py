@@ -1,56 +1,91 @@
 import json
 from contextlib import nullcontext
+from functools import partial
 
 import pytest
 
 from firmware.controller.loop import Loop
 from hal.drivers.cctalk.bus import Bus
 from hal.drivers.cctalk.frames import Command
-from tests.support import greedy, soak
-from tests.support.released_faults import FAULTS
+from tests.support import greedy, offers, soak
+from tests.support.faults import FAULTS, TRUSTS_THE_SLOTS, UNSHUFFLED
 from tests.support.soak import BANKK, Trial
-from tests.support.visitor import run_moes
+from tests.support.visitor import CASH, run_moes
+
+NO_TOP_PRIZE = "money.top_prize=none"
 
 
 @pytest.mark.parametrize("kind", soak.CABINETS)
 def test_every_kind_of_cabinet_keeps_every_promise(kind):
-    totals = soak.soak(kind, seed=7, power_cuts=40)
-    assert min(totals["rounds"], totals["visits"], totals["crashes"], totals["tilts"]) > 5
+    totals = soak.soak_one(kind, seed=7) + soak.soak_one(kind, seed=8)
+    assert min(totals["power cuts"], totals["rounds"], totals["visits"], totals["crashes"], totals["tilts"]) > 5
 
 
 def test_a_jackpot_is_paid_once_through_cuts():
     for moment in ("before commit 1", "after commit 1", "before commit 2", "after commit 2"):
-        with soak.trial(("hopper.driver=claim",), seed=1) as run:
-            run.play(*soak.JACKPOT[:-1], f"cut {moment}", "pull", "cut", "choose leave")
+        with soak.trial(("hopper.driver=claim", NO_TOP_PRIZE), seed=1) as run:
+            run.play("coin 3", *soak.JACKPOT[:-1], f"cut {moment}", "pull", "cut", "choose leave")
             won = run.moes.query("SELECT total(net) / 100 FROM rounds")[0][0]
             assert (run.moes.owed, won > 100) == (3 + int(won), moment != "before commit 1")
 
 
 @pytest.mark.parametrize("visitor", greedy.GREEDY)
-def test_no_greedy_visitor_beats_the_pool(visitor):
-    profit, budget = greedy.profit(visitor, visits=5, seed=3, pool=6)
-    assert profit <= budget
+def test_no_greedy_visitor_beats_the_house(visitor):
+    takings = greedy.send(visitor, visits=5, seed=3, pool=6)
+    assert takings.prizes <= takings.budget < 10
+
+
+def test_a_card_counter_learns_nothing_unless_the_shoe_is_left_unshuffled():
+    again, expected = greedy.count_cards(visits=10, seed=1)
+    assert again > expected / 2
+    with UNSHUFFLED, pytest.raises(soak.BrokenPromiseError, match="can be counted"):
+        greedy.count_cards(visits=10, seed=1)
+
+
+@pytest.mark.parametrize("settings", [(), CASH], ids=["tokens", "cash"])
+def test_the_slots_pay_what_they_show_and_keep_a_share(settings):
+    assert offers.slots(settings) == {"slots": 92.5}
+
+
+def test_the_exact_return_exposes_a_game_that_favours_the_visitor():
+    with TRUSTS_THE_SLOTS, pytest.raises(soak.BrokenPromiseError, match="gains from coin play"):
+        offers.slots(("slots.coin_triple=30",))
+
+
+def test_the_reels_pay_what_they_show_and_keep_a_share():
+    assert list(offers.reels(machines=["snacks", "moon"])) == ["reels snacks 1", "reels snacks 2"]
+
+
+def test_tenzi_pays_what_it_shows_and_keeps_a_share():
+    returns = offers.tenzi(sizes=[2, 10], stakes=[7, 100])
+    assert {"tenzi dice=2 stake=7", "tenzi dice=10 stake=7"} <= set(returns)
+    assert "tenzi dice=10 stake=100" not in returns
+
+
+def test_blackjack_pays_whole_coins_within_the_top_prize():
+    bets = [name for name in offers.blackjack(bets=[5, 62, 64]) if "classic" in name]
+    assert bets == ["blackjack variant=classic bet=62"]
 
 
 WIN, MOTOR, CUBE = ("rig reels 1 1 1", "pull"), "hopper.driver=motor", "sim.hopper_model=cube"
 SHORT_TRAY = "coin 4", "fault jam 3", "press 4", "attend"
+BLIND_RESTORE = partial(Trial.restore, damaged=True)
 # The long soak finds each of these by chance. Here it is led to them, which takes no time.
 SHORTEST_WAYS = {
-    "gifts have no budget": ("more was given", soak.TOKENS, (*BANKK, *WIN, "press 4") * 2),
-    "coins repay the Bankk": ("own coins", (), (*BANKK, "rig reels 1 2 3", "pull", "coin", "press 4")),
-    "a win past the limit is celebrated": ("celebrated", soak.TOKENS, ("coin 5", *WIN, *WIN)),
-    "Leave stands on anything": ("eleven", (), ("coin 5", *soak.GAMES[3], "press 4")),
-    "a visit takes new settings": ("value", (), ("coin", lambda run: run.restart_with("money.coin_value=2"), "coin")),
-    "a correction loses the hand": (
-        "vanished",
-        (MOTOR, CUBE),
-        (*SHORT_TRAY, "coin 5", *soak.GAMES[3], lambda run: run.count_the_tray(error=-1), "cut"),
+    "prizes have no budget": ("the pool", soak.TOKENS, (*BANKK, *WIN, "press 4") * 2),
+    "coin play is capped": ("in full", soak.TOKENS, ("credit 30", "press 4")),
+    "a coin makes play money real": ("more than the winnings", (), (*BANKK, "coin")),
+    "coins win free play's prizes": ("wrong prize", (), ("coin 5", *WIN)),
+    "the top prize is ignored": ("top prize", ("hopper.driver=claim",), ("coin 3", *soak.JACKPOT)),
+    "part of a token is won": ("part of a token", (), ("coin 6", "game blackjack", "rig cards A 9 K 7", "pull")),
+    "Leave stands on anything": ("eleven", (), ("coin 6", "game blackjack", "rig cards 5 10 6 7", "pull", "press 4")),
+    "a restore pays again": ("pays by itself|forgot", (), ("coin 5", Trial.back_up, "press 4", BLIND_RESTORE)),
+    "a restore forgets a claim": (
+        "changed a debt",
+        ("hopper.driver=claim",),
+        (Trial.back_up, "coin 5", "press 4", Trial.restore),
     ),
-    "only a hand pay clears its tilt": (
-        "back to play",
-        ("hopper.driver=none",),
-        ("coin", "press 4", Trial.back_up, Trial.restore, lambda run: run.count_the_tray(error=1), Trial.recover),
-    ),
+    "a restore fills the pool": ("the pool", (), (Trial.back_up, BLIND_RESTORE, "attend", *BANKK, *WIN, "press 4")),
     "a stray joins the last payout": (
         "honest count",
         (MOTOR,),
@@ -66,15 +101,15 @@ SHORTEST_WAYS = {
 
 
 @pytest.mark.parametrize("name", FAULTS)
-def test_the_judge_catches_a_released_fault_that_is_put_back(name):
+def test_the_judge_catches_a_fault_that_is_put_in(name):
     def play():
         with soak.trial(settings, seed=1) as run:
             for step in steps:
-                assert run.play(step) if isinstance(step, str) else step(run) is None
+                run.play(step) if isinstance(step, str) else step(run)
 
     verdict, settings, steps = SHORTEST_WAYS[name]
     play()
-    with FAULTS[name][1], pytest.raises(soak.BrokenPromiseError, match=f"^[^.]*{verdict}"):
+    with FAULTS[name].patch, pytest.raises(soak.BrokenPromiseError, match=f"^[^.]*({verdict})"):
         play()
 
 

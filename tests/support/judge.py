@@ -1,308 +1,310 @@
-"""The soak's judge. It shares no code with the cabinet's money: it reads the stored rows with SQL, works the money rule
-out again from docs/coins.md, watches every view, and counts coins at the virtual devices."""
+"""The soak's judge. It shares no code with the cabinet's money: it reads the stored rows with SQL, holds them to its
+own statement of the rule, watches every view, and counts coins at the virtual devices."""
 
 import json
-import sqlite3
-from collections import Counter, deque
-from copy import deepcopy
-from dataclasses import dataclass, field
-from math import inf
+from collections import Counter
+from copy import copy
 
-from firmware.controller.flows.blackjack.table import CardTable
 from hal.interfaces import Ability
+from tests.support.money_rule import Pool, Stay, limit, promise, slots_net
+from tests.support.probe import Probe
 
-
-class BrokenPromiseError(AssertionError):
-    pass
-
-
-def promise(kept, broken):
-    if not kept:
-        raise BrokenPromiseError(broken)
-
-
-@dataclass
-class Stay:
-    """One visitor's money, in cents."""
-
-    own: int = 0
-    gift: int = 0
-    borrowed: int = 0
-    put_in: int = 0
-    reel_wins: int = 0
-    own_bet: int = 0
-    gift_bet: int = 0
-    opening: int = 0
-    gift_insurance: int = 0
-    opener: str = ""
-    terms: object = None
-
-    def bet(self, cents):
-        self.opening = self.opening if self.opener else cents
-        self.opener = self.opener or ("own" if self.gift < cents <= self.own else "gift")
-        from_gift = min(cents, self.gift) if self.opener == "gift" else cents - min(cents, self.own)
-        if self.opener == "own" and cents < self.opening:  # a double or a split costs the whole bet
-            self.gift_insurance = from_gift
-        if from_gift < cents:
-            self.borrowed = min(self.borrowed, self.gift + self.gift_bet)
-        self.gift, self.gift_bet = self.gift - from_gift, self.gift_bet + from_gift
-        self.own, self.own_bet = self.own - (cents - from_gift), self.own_bet + cents - from_gift
-        promise(self.own >= 0, "more was staked than the visitor had")
-
-    def end_round(self, game, back, insurance_won=False):
-        slots = self.terms.slots
-        favours_player = game == "slots" and 4 * slots.triple + 36 * slots.pair >= 24 * slots.stake
-        is_own = self.own_bet and not self.gift_bet and not favours_player
-        mine = back if is_own else min(back - 3 * self.gift_insurance * insurance_won, self.own_bet)
-        self.own, self.gift = self.own + mine, self.gift + back - mine
-        self.reel_wins += back - self.own_bet if is_own and game == "reels" else 0
-        self.reel_wins = max(0, self.reel_wins)
-        self.own_bet, self.gift_bet, self.gift_insurance, self.opener = 0, 0, 0, ""
-
-    def coins(self, pool):
-        money = self.terms.money
-        cents = self.own + min(max(0, self.gift - self.borrowed), pool * money.coin_value)
-        return min(int(cents // money.coin_value), self.cap)
-
-    @property
-    def cap(self):
-        money = self.terms.money
-        if money.cash or money.prize_cap == "none":
-            return inf
-        return (self.put_in + self.reel_wins) // money.coin_value + money.prize_cap
-
-
-@dataclass
-class Past:
-    """What the judge has made of the books so far. A restore takes it back to what it was at the backup."""
-
-    stay: Stay = field(default_factory=Stay)
-    seen: Counter = field(default_factory=Counter)  # the last row read of each table
-    count: Counter = field(default_factory=Counter)
-    results: dict = field(default_factory=dict)
-    draws: dict = field(default_factory=dict)
-    doubtful: set = field(default_factory=set)
-    adds_nothing: bool = False
+NOT_BY_THE_HOPPER = ("by_hand", "unclaimed", "elsewhere")
 
 
 class Judge:
     def __init__(self, moes):
         self.simulation, self.cabinet = moes.simulation, moes.cabinet
+        self.probe = Probe(moes.simulation, moes.folder)
         self.abilities = self.simulation.config.abilities
-        self.past, self.totals = Past(), Counter()
-        self.books, self.commits, self.state = None, None, {}
-        self.shown = Counter()
-        self.may_lose = self.power_cuts = self.gone_with_restores = 0
-        self.spent, self.spent_at = 0.0, 0.0  # the least that the pool can be short of full
-        self.most_spent = 0
+        self.totals = Counter()  # for the report
+        self.count = Counter()  # of what the books have said so far
+        self.stay, self.pool = Stay(), Pool()
+        self.commits, self.state = None, {}
+        self.read_to = Counter()  # the last row read of each table
+        self.payouts = {}  # the last row of each, by number
+        self.doubtful = set()
+        self.shown = Counter()  # meters
+        self.offered = 0  # the coins that the screen last said Leave pays
+        self.drawn = Counter()  # the cards and throws shown in the open round
+        self.last_round = None
+        self.may_lose = self.power_cuts = 0
         self.unread, self.starts = 0, self.simulation.starts  # stray coins that only the hopper knows of yet
         self.read_books()
         self.start_counting()
         self.simulation.on_view = self.see
 
     def close(self):
-        if self.books:
-            self.books.close()
-        self.books = self.commits = None
+        self.probe.close()
 
-    def remember(self):
-        self.note_terms()
-        return deepcopy(self.past)
-
-    def go_back(self, past):
-        """After a restore."""
-        self.gone_with_restores += self.past.count["coins in"] - past.count["coins in"]
-        self.past, self.shown = deepcopy(past), Counter()
-        self.read_books()
-        self.start_counting()
-        # Whatever the backup still owed may have been paid since, and only the attendant can know.
-        self.excess, self.slack = self.excess + self.owed_now, self.slack - self.owed_now
+    # The screen
 
     def see(self, view):
-        if self.simulation.loop.write_failing:
+        if self.probe.writes_fail:
             return
         self.read_books()
-        past, count = self.past, self.past.count
         if self.simulation.power_cuts != self.power_cuts:
             # Only a coin that was inside the acceptor, and not yet on the screen, may go with the power.
             self.power_cuts = self.simulation.power_cuts
-            self.may_lose = self.cabinet.coins_taken - self.gone_with_restores - self.shown["coins_in"]
-        # These are the figures behind the view, whether or not they have been committed.
-        saved = self.simulation.context.saved
+            self.may_lose = self.cabinet.coins_taken - self.count["coins in"]
         for meter, broken in (("coins_in", "a displayed credit was lost"), ("rounds", "a round was undone")):
-            promise(saved.meters.lifetime.get(meter, 0) >= self.shown[meter], broken)
-            self.shown[meter] = saved.meters.lifetime.get(meter, 0)
-        if self.shown["rounds"] != count["rounds"] or self.shown["coins_in"] != count["coins in"]:
-            return
-        in_a_round = view.state.startswith(("tenzi.throwing", "blackjack.")) and not view.state.endswith(".setup")
+            behind_the_view = self.probe.meter_behind_the_view(meter)
+            promise(behind_the_view >= self.shown[meter], broken)
+            self.shown[meter] = behind_the_view
+        if any(self.meter(name) != figure for name, figure in self.shown.items()):
+            return  # shown before it was committed, which the next cut will prove
+        if self.stay.staked:
+            self.drawn |= drawn_in_scene(view.page.scene)
         if view.mood in ("visit", "attract"):
-            promise(in_a_round or not past.stay.opener, "a round with a stake on it has vanished")
-        if view.state == "result" and view.page.scene:
-            # The page of Reels is also its set-up, so it follows the next machine and bet.
-            result = saved.last.net, saved.last.game != "reels" and view.page.scene.describe(view.words)
-            promise(past.results.setdefault(count["rounds"], result) == result, "a round was redrawn")
-        elif in_a_round and past.stay.opener:  # a free game may be dropped
-            game = saved.games[view.state.partition(".")[0]]
-            drawn = list(game.throws if view.state.startswith("tenzi") else game.shoe.on_table)
-            before = past.draws.get(count["rounds"], [])
-            promise(drawn[: len(before)] == before, "dice or cards were redrawn")
-            past.draws = {count["rounds"]: drawn}
-        elif view.state == "goodbye" and isinstance(view.page.scene, CardTable):
-            hand, dealer = view.page.scene.hands[-1], view.page.scene.dealer
+            self._see_the_round(view)
+            if not view.motion:
+                self._see_the_money(view.balances)
+
+    def _see_the_round(self, view):
+        stay, scene = self.stay, view.page.scene
+        in_a_round = "." in view.state and not view.state.endswith(".setup")
+        promise(in_a_round or not stay.staked, "a round with a stake on it has vanished")
+        if view.outcome and self.last_round and view.outcome.stake:
+            promise(view.outcome.net == self.last_round["net"], "the screen showed another result than the books")
+            promise(view.outcome.adds_nothing or not self.count["adds nothing"], "a useless win was celebrated")
+        if view.state == "goodbye" and hasattr(scene, "dealer"):
+            hand, dealer = scene.hands[-1], scene.dealer
             had_no_turn = (len(dealer.cards), dealer.total) == (2, 21)
             promise(had_no_turn or len(hand.cards) > 2 or hand.total > 11, "Leave stood on eleven or less")
-        if view.outcome and past.adds_nothing:
-            promise(view.outcome.adds_nothing, "a win that adds nothing was celebrated")
+        if stay.is_free:
+            promise(not getattr(scene, "jackpot", None), "free play was shown a jackpot")
+
+    def _see_the_money(self, shown):
+        stay = self.stay
+        promise(shown.mode == "free" or not stay.is_free, "free play was shown as coin play")
+        balance = stay.play_money if shown.mode == "free" else stay.credit
+        promise(shown.game == balance - stay.staked, "the screen's balance is not the visitor's")
+        self.offered = 0 if stay.staked else shown.leave_coins
+        if stay.terms and not (stay.staked or stay.is_free):
+            promise(shown.leave_coins == stay.credit // stay.terms.money.coin_value, "credit was not offered in full")
+
+    # The books
 
     def read_books(self):
-        books = self.simulation.loop.books
-        if books.commits == self.commits:
+        if self.probe.commits == self.commits:
             return
-        self.books = self.books or sqlite3.connect(books.folder.books, isolation_level=None)
-        self.commits = books.commits
-        self.state = json.loads(self.books.execute("SELECT body FROM state").fetchone()[0])
-        self._follow_the_money()
-        self._read_the_log()
+        self.commits, self.state = self.probe.commits, self.probe.stored_state()
+        self._follow_the_visits()
+        self._follow_the_payouts()
 
     def note_terms(self):
         """Call it before the settings change. A visit that has moved no money yet is the cabinet's to know of."""
         self.read_books()
-        if self.simulation.context.saved.in_visit:
-            self.past.stay.terms = self.past.stay.terms or self.latest_settings
+        if self.probe.in_visit:
+            self._terms()
 
-    def _new_rows(self, table, columns):
-        query = f"SELECT seq, {columns} FROM {table} WHERE seq > ? ORDER BY seq"
-        rows = self.books.execute(query, (self.past.seen[table],)).fetchall()
-        self.past.seen[table] = rows[-1][0] if rows else self.past.seen[table]
-        return [row[1:] for row in rows]
+    def _terms(self):
+        self.stay.terms = self.stay.terms or self.probe.latest_settings
+        return self.stay.terms
 
-    def _follow_the_money(self):
-        past = self.past
-        query = """
-            SELECT visit, step, kind, round, game, wagered, rounds.net, variant, detail, coins_due FROM steps
-            LEFT JOIN rounds ON rounds.number = round LEFT JOIN visits ON visits.number = visit
-            WHERE (visit, step) > (?, ?) ORDER BY visit, step
-        """
-        steps = deque(self.books.execute(query, (past.seen["visit"], past.seen["step"])))
+    def _new_rows(self, table):
+        rows = self.probe.query(f"SELECT * FROM {table} WHERE seq > ? ORDER BY seq", self.read_to[table])
+        if rows:
+            self.read_to[table] = rows[-1]["seq"]
+        return rows
+
+    def _new_steps(self):
+        query = "SELECT * FROM steps WHERE (visit, step) > (?, ?) ORDER BY visit, step"
+        steps = self.probe.query(query, self.read_to["visit"], self.read_to["step"])
         if steps:
-            past.seen["visit"], past.seen["step"] = steps[-1][:2]
-        for movement, cents in [*self._new_rows("entries", "movement, cents"), ("end", 0)]:
-            self._take_steps_that_move_nothing_in(steps)
-            stay = past.stay
-            if movement in ("coin_in", "credit", "transfer", "stake", "win"):
-                stay.terms = stay.terms or self.latest_settings
-            if movement == "stake":
-                stay.bet(cents)
-            elif movement == "win":
-                self._end_round(steps.popleft(), cents)
-            elif movement == "transfer":
-                promise(steps.popleft()[2] == "transfer", "a transfer is missing from its visit")
-                stay.gift, stay.borrowed = stay.gift + cents, stay.borrowed + cents
-            elif movement in ("coin_in", "credit"):
-                promise(steps.popleft()[2] in ("coin", "credit"), "a coin is missing from its visit")
-                promise(
-                    movement == "credit" or cents == stay.terms.money.coin_value, "a coin's value changed mid-visit"
-                )
-                stay.own, stay.put_in = stay.own + cents, stay.put_in + cents
-                past.count["coins in"] += movement == "coin_in"
-            elif movement == "jackpot_won":
-                self.totals["jackpots"] += 1
-        promise(not steps, "a round was recorded that had not been staked")
+            self.read_to["visit"], self.read_to["step"] = steps[-1]["visit"], steps[-1]["step"]
+        return steps
 
-    def _take_steps_that_move_nothing_in(self, steps):
-        while steps:
-            _, _, kind, _, _, wagered, net, _, _, coins_due = steps[0]
-            stay = self.past.stay
-            if kind == "leave":
-                self._leave(coins_due)
-            elif kind == "round" and wagered + net == 0 and wagered == stay.own_bet + stay.gift_bet:
-                self._end_round(steps[0], 0)
-            else:
-                return
-            steps.popleft()
+    def _follow_the_visits(self):
+        stay, entries = self.stay, self._new_rows("entries")
+        coin_waits = stay.is_free and stay.credit and not stay.staked
+        moved = Counter()
+        for entry in entries:
+            moved[entry["movement"]] += entry["cents"]
+        stay.staked += moved["stake"]
+        steps = self._new_steps()
+        for step in steps:
+            self._terms()
+            self._take_step(step)
+        stay = self.stay
+        promise(stay.staked >= 0, "a round was recorded that had not been staked")
+        promise(not (coin_waits and moved["stake"] and stay.is_free and stay.credit), "a coin did not end free play")
+        coins = sum(step["cents"] for step in steps if step["kind"] == "coin")
+        promise(coins == moved["coin_in"], "a coin is missing from its visit")
 
-    def _end_round(self, step, back):
-        _, _, kind, number, game, wagered, net, variant, detail, _ = step
-        past, stay = self.past, self.past.stay
-        stay.terms = terms = stay.terms or self.latest_settings
-        past.count["rounds"] += 1
-        self.totals["rounds"] += 1
-        promise((kind, number) == ("round", past.count["rounds"]), "a round is missing, or is there twice")
-        promise(variant != "void", "a round with a stake on it has vanished")
-        promise((wagered, wagered + net) == (stay.own_bet + stay.gift_bet, back), "a round differs from its stakes")
+    def _take_step(self, step):
+        stay, cents = self.stay, step["cents"]
+        value = stay.terms.money.coin_value
+        match step["kind"]:
+            case "coin":
+                promise(cents == value, "a coin's value changed mid-visit")
+                stay.credit += cents
+                self.count["coins in"] += 1
+            case "credit" | "credit_undone":
+                stay.give_credit(cents)
+                self.totals["credits undone"] += cents < 0
+                self.offered = 0
+            case "transfer":
+                stay.transfer(cents)
+            case "round":
+                self._end_round(step["round"])
+            case "prize":
+                promise((stay.play_money + cents) % value == 0, "play money became credit")
+                self._end_free_play((stay.play_money + cents) // value)
+                self.totals["free plays ended by a coin"] += 1
+            case "leave":
+                (visit,) = self.probe.query("SELECT coins_due FROM visits WHERE number = ?", step["visit"])
+                self._leave(visit["coins_due"])
+            case unknown:
+                promise(False, f"a step '{unknown}' changed the balance")
+
+    def _end_round(self, number):
+        (played,) = self.probe.query("SELECT * FROM rounds WHERE number = ?", number)
+        stay, game, wagered, net = self.stay, played["game"], played["wagered"], played["net"]
+        facts, money = json.loads(played["facts"]), stay.terms.money
+        self.read_to["rounds"] += 1
+        self.totals.update(("rounds", f"rounds of {game}"))
+        promise(number == self.read_to["rounds"], "a round is missing, or is there twice")
+        promise(self.drawn <= drawn_in_record(facts), "dice or cards were redrawn")
         if game == "slots":
             # Cash that waits on the meter may go on to the owner's latest prizes.
-            tables = [terms.slots, *([self.latest_settings.slots] if terms.money.cash else [])]
-            prizes = {net for each in tables for net in (each.triple, each.pair, -each.stake)}
-            promise(net in prizes or (terms.money.cash and net <= 1500), "a prize changed mid-visit")
-        push = deepcopy(stay)
-        push.end_round(game, wagered)
-        stay.end_round(game, back, detail.partition("\n")[0].endswith("(Blackjack)"))
-        past.adds_nothing = net > 0 and push.coins(self._least_pool(terms)) == stay.cap
+            tables = [stay.terms.slots, *([self.probe.latest_settings.slots] if money.cash else [])]
+            promise(net in [slots_net(each, facts["reels"], not stay.is_free) for each in tables], "a wrong prize")
+        if wagered:
+            promise(played["mode"] == ("free" if stay.is_free else "coins"), "a round was booked as the other play")
+            self.totals["jackpots"] += bool(facts.get("jackpot"))
+            if stay.is_free:
+                promise(not facts.get("jackpot"), "free play won a jackpot")
+            else:
+                self._check_coin_round(played, money)
+        at_the_cap = stay.play_money - stay.transferred >= limit(money.prize_cap) * money.coin_value
+        self.count["adds nothing"] = stay.is_free and at_the_cap and net > 0
+        stay.end_round(wagered, net)
+        self.last_round, self.drawn, self.offered = played, Counter(), 0
+
+    def _check_coin_round(self, played, money):
+        self.totals["rounds of coin play"] += 1
+        promise(played["net"] <= limit(money.top_prize) * money.coin_value, "a win passed the top prize")
+        promise(money.cash or played["net"] % money.coin_value == 0, "part of a token was won or lost")
+        promise((played["expected_net"] or 0) <= 0, "coin play offered odds that favour the visitor")
+
+    def _end_free_play(self, prize):
+        stay = self.stay
+        self.pool.refill(self.simulation.now, self.simulation.starts, stay.terms.money.gift_per_hour)
+        is_short = prize * stay.terms.money.coin_value < stay.play_money - stay.transferred
+        stay.end_free_play(prize, self.pool)
+        promise(stay.credit // stay.terms.money.coin_value >= self.offered, "less was paid than the screen offered")
+        self.totals.update({"prize coins": prize, "prizes at their limit": is_short})
 
     def _leave(self, coins):
-        stay, now = self.past.stay, self.simulation.now
-        stay.terms = terms = stay.terms or self.latest_settings
-        money = terms.money
-        promise(not stay.opener, "a visit ended with a stake on the table")
-        promise(coins >= stay.coins(pool=0), "a visitor's own coins did not come back")
-        gifts = max(0, coins - stay.own // money.coin_value)
-        self.spent = max(0.0, self.spent - (now - self.spent_at) * money.gift_per_hour / 3600)
-        self.spent_at, least = now, self._least_pool(terms)
-        if least != inf:
-            promise(gifts <= max(0, money.gift_pool - self.spent) + 1e-6, "more was given than the pool held")
-            self.spent, self.most_spent = self.spent + gifts, self.most_spent + gifts
-        promise(stay.coins(least) <= coins <= stay.coins(inf), "Leave paid other than the rule says")
-        self.past.count["due"] += coins
-        self.past.stay = Stay(own=stay.own - coins * money.coin_value if money.cash else 0)
-        self.totals.update({"visits": 1, "gift coins": gifts, "visits at the pool's limit": coins < stay.coins(inf)})
+        stay = self.stay
+        money = stay.terms.money
+        promise(not stay.staked, "a visit ended with a stake on the table")
+        promise(coins >= stay.credit // money.coin_value, "a visitor's credit was not paid in full")
+        self._end_free_play(coins - stay.credit // money.coin_value)
+        self.count["due"] += coins
+        self.totals["visits"] += 1
+        self.stay, self.offered = Stay(credit=stay.credit % money.coin_value if money.cash else 0), 0
 
-    def _least_pool(self, terms):
-        money = terms.money
-        return inf if money.cash or money.gift_pool == "none" else max(0, money.gift_pool - self.most_spent)
+    def _follow_the_payouts(self):
+        count, notes = self.count, self._new_rows("log")
+        by_the_attendant = any(note["kind"] == "service" for note in notes)
+        paid_by_hand = False
+        for row in self._new_rows("payouts"):
+            before = self.payouts.get(row["number"], Counter())
+            self.payouts[row["number"]] = row
+            otherwise = sum(row[column] - before[column] for column in NOT_BY_THE_HOPPER)
+            corrected = row["corrected"] - before["corrected"]
+            released = before["method"] == "held" != row["method"]
+            promise(by_the_attendant or not released, "a held debt was released by itself")
+            promise(by_the_attendant or not (otherwise or corrected), "a debt was settled by nobody")
+            count.update({"not by the hopper": otherwise, "corrected": corrected, "slack": abs(corrected)})
+            paid_by_hand |= row["by_hand"] > before["by_hand"]
+            self.totals["corrections"] += by_the_attendant and bool(corrected)
+            self.totals["hand pays"] += row["by_hand"] > before["by_hand"]
+            self.totals["hand pays undone"] += row["by_hand"] < before["by_hand"]
+            self.totals["held debts released"] += released
+        for note in notes:
+            self._read_note(note, paid_by_hand)
+        doubtful = {each["number"] for each in self.open_payouts if each.get("doubtful")}
+        promise(by_the_attendant or self.doubtful <= doubtful, "a doubt lapsed that nobody had settled")
+        self.doubtful = doubtful
 
-    def _read_the_log(self):
-        count, settled = self.past.count, 0
-        for kind, code, coins, text in self._new_rows("log", "kind, code, coins, text"):
-            if kind == "doubt" and code == "hopper":
-                count["doubted"] += coins
-                # A hopper that counts for itself leaves no excuse, unless the attendant paid without asking it.
-                count["slack"] += coins * (Ability.COUNTS_FOR_ITSELF not in self.abilities or "by hand" in text)
-            elif kind == "doubt":
-                count["pushed out"] += coins * ("pushed out" in text)
-            elif kind == "service" and code == "correction":
-                found, counted = (int(word.replace(",", "")) for word in text.split() if word[0].isdigit())
-                count["corrected"] += found - counted
-                count["slack"] += coins
-            elif kind == "service" and code in ("handpay", "unclaimed"):
-                count["not by the hopper"] += coins
-            if kind == "service" and code in ("correction", "handpay"):
-                settled += 1
-                self.totals[f"{code}s"] += 1
-            self.totals["tilts"] += kind == "tilt"
-        doubtful = {each["number"] for each in self.payouts if each.get("doubtful")}
-        promise(len(self.past.doubtful - doubtful) <= settled, "a doubt lapsed that nobody had settled")
-        self.past.doubtful = doubtful
+    def _read_note(self, note, paid_by_hand):
+        self.totals["tilts"] += note["kind"] == "tilt"
+        if note["kind"] != "doubt":
+            return
+        if note["code"] != "hopper":
+            self.count["pushed out"] += note["coins"] * ("pushed out" in note["text"])
+        elif paid_by_hand or Ability.COUNTS_FOR_ITSELF not in self.abilities:
+            # A hopper that counts for itself leaves no excuse, unless the attendant paid without asking it.
+            self.count["slack"] += note["coins"]
+
+    # Restores
+
+    def remember(self):
+        """What a backup taken now holds."""
+        self.note_terms()
+        return copy(self.stay), self.owed("hopper", "hand", "claim", "held"), copy(self.pool)
+
+    def debts(self):
+        """What a restore over readable books must carry over."""
+        self.note_terms()
+        payouts = [(each.get("claim"), each.get("method"), each.get("owed_cents")) for each in self.open_payouts]
+        jackpots = {name: cents for name, cents in self.state["jackpots"].items() if cents}
+        return [each for each in payouts if each[-1]], jackpots
+
+    def after_a_readable_restore(self, debts):
+        """The money goes on as if nothing had happened, so the judge forgives nothing."""
+        self._skip_to_the_end()
+        promise(self.debts() == debts, "a restore changed a debt or a jackpot")
+
+    def after_a_blind_restore(self, backup):
+        """The books were damaged, so every debt of the backup must be held, and the pool must be empty."""
+        stay, owed, pool = backup
+        self._skip_to_the_end()
+        self.stay, self.offered, self.drawn = Stay(), 0, Counter()
+        least = most = owed
+        if stay.terms or stay.credit:
+            stay.terms = stay.terms or self.probe.latest_settings
+            own, change = divmod(stay.credit, stay.terms.money.coin_value)
+            least, most = owed + own + stay.prizes(pool)[0], owed + own + stay.prizes(Pool())[1]
+            self.stay.credit = change if stay.terms.money.cash else 0
+        promise(not self.owed("hopper", "hand", "claim"), "a restore pays by itself")
+        promise(least <= self.owed("held") <= most, "a restore forgot a debt, or made one up")
+        sizes = [each.money.gift_pool for each in (self.simulation.config, stay.terms or self.simulation.config)]
+        self.pool = Pool(min(sizes), max(sizes), self.simulation.now, self.simulation.starts)
+        # Coins that only the lost books, or the acceptor, knew of.
+        self.count["coins in"] += self.cabinet.coins_taken - self.count["coins in"]
+        self.may_lose = self.count["pushed out"] = 0
+        self.start_counting()
+
+    def _skip_to_the_end(self):
+        self.commits, self.state = self.probe.commits, self.probe.stored_state()
+        self.read_to, self.shown, self.last_round = Counter(), Counter(), None
+        self._new_steps()
+        self._new_rows("entries")
+        self._new_rows("log")
+        self.payouts = {row["number"]: row for row in self._new_rows("payouts")}
+        self.read_to["rounds"] = self.meter("rounds")
+        self.doubtful = {each["number"] for each in self.open_payouts if each.get("doubtful")}
+
+    # The coins
 
     @property
-    def latest_settings(self):
-        """The file, with the owner's changes from the menu."""
-        return self.simulation.context.standing_config
-
-    @property
-    def payouts(self):
+    def open_payouts(self):
         return self.state["accounts"]["payouts"]
 
     def meter(self, name):
         return self.state["meters"]["lifetime"].get(name, 0)
 
-    def _owed(self, *methods):
-        owing = (each for each in self.payouts if each.get("method", "hopper") in methods)
+    def owed(self, *methods):
+        owing = (each for each in self.open_payouts if each.get("method", "hopper") in methods)
         return sum(each.get("owed_cents", 0) // each["coin_value"] for each in owing)
 
     @property
     def owed_now(self):
-        return self._owed("hopper", "hand")
+        return self.owed("hopper", "hand")
 
     @property
     def is_paying(self):
@@ -315,21 +317,21 @@ class Judge:
         return self.cabinet.bowl.tray - counted
 
     def _excess(self):
-        """Coins handed out beyond what the judge found due. The payouts' records play no part, but for claims."""
-        given = self.cabinet.bowl.tray - self.meter("test_coins_out") + self.past.count["not by the hopper"]
-        return given + self._owed("claim") - self.past.count["due"]
+        """Coins handed out beyond what the judge found due. Debts that wait for the attendant count as handed out."""
+        given = self.cabinet.bowl.tray - self.meter("test_coins_out") + self.count["not by the hopper"]
+        return given + self.owed("claim", "held") - self.count["due"]
 
     def start_counting(self):
         """The next payout is judged from here."""
-        self.excess, self.unasked, self.slack = self._excess(), self.cabinet.bowl.unasked, self.past.count["slack"]
-        self.miscount, self.doubted = self.uncounted + self.past.count["corrected"], self.past.count["doubted"]
+        self.excess, self.unasked, self.slack = self._excess(), self.cabinet.bowl.unasked, self.count["slack"]
+        self.miscount = self.uncounted + self.count["corrected"]
 
     def check_at_rest(self):
-        if self.simulation.loop.write_failing:
+        if self.probe.writes_fail:
             return
         self.read_books()
-        count = self.past.count
-        promise(count["coins in"] + self.gone_with_restores <= self.cabinet.coins_taken, "a coin was credited twice")
+        count = self.count
+        promise(count["coins in"] <= self.cabinet.coins_taken, "a coin was credited twice")
         excess, slack = self._excess() - self.excess, count["slack"] - self.slack
         unasked = self.cabinet.bowl.unasked - self.unasked
         promise(excess <= unasked + slack, "a coin was paid twice")
@@ -346,14 +348,23 @@ class Judge:
         self.start_counting()
 
     def check_at_the_end(self):
-        count = self.past.count
-        promise(not self.past.stay.opener, "a stake never ended in a round")
-        lost = self.cabinet.coins_taken - self.gone_with_restores - count["coins in"]
+        promise(not self.stay.staked, "a stake never ended in a round")
+        lost = self.cabinet.coins_taken - self.count["coins in"]
         if Ability.HAS_COIN_LINE in self.abilities:
             # Nothing listens to the line while the firmware is down, so a crash can lose a pulse too.
             self.may_lose += self.simulation.starts - 1
-        promise(lost <= self.may_lose + count["pushed out"], "a coin vanished without a power cut")
-        self.totals["test coins"] = self.meter("test_coins_out")
+        promise(lost <= self.may_lose + self.count["pushed out"], "a coin vanished without a power cut")
         self.totals["coins in flight, lost unshown"] = lost
-        nets = dict(self.books.execute("SELECT number, net FROM rounds"))
-        promise(all(nets[number] == net for number, (net, _) in self.past.results.items()), "a result changed")
+
+
+def drawn_in_scene(scene):
+    if hasattr(scene, "dealer"):
+        return Counter(laid.card for hand in (scene.dealer, *scene.hands) for laid in hand.cards if laid.card)
+    if getattr(scene, "thrown", None):
+        return Counter([(scene.throws, "".join(map(str, scene.thrown)))])
+    return Counter()
+
+
+def drawn_in_record(facts):
+    cards = facts.get("dealer", []) + [card for hand in facts.get("hands", ()) for card in hand["cards"]]
+    return Counter(cards) + Counter(enumerate(facts.get("throws", ()), 1))

@@ -1,26 +1,19 @@
 """Random visitors, a meddling attendant, faults and power cuts, under the eye of an independent judge.
 
-To soak a new part, add its settings to CABINETS. To soak a new game, add its steps to GAMES.
+To soak a new part, add its settings to CABINETS. Every game is played as it is first set up; ROUNDS has other ways.
 """
 
 import random
 import tempfile
 from collections import Counter
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
 
-from firmware.controller.restored import after_restore
-from firmware.controller.settings import load_config
 from firmware.errors import MoesError
-from firmware.money.audit import audit, read_books
-from firmware.money.backups import BackupStore
-from firmware.money.copies import write_copy
-from firmware.money.restore import restore
-from firmware.runtime.actions import is_offered
-from firmware.script.player import Player
-from tests.support.judge import BrokenPromiseError, Judge, promise
+from tests.support.judge import Judge
 from tests.support.labs import SureLab
+from tests.support.money_rule import BrokenPromiseError, promise
+from tests.support.probe import GAME_IDS, checking_each_machine_once
 from tests.support.visitor import CASH, Visitor
 
 CABINETS = {
@@ -45,30 +38,33 @@ CABINETS = {
 }
 # A pool this small and quick is emptied and refilled within one cabinet's life.
 TOKENS = ("money.gift_pool=40", "money.gift_per_hour=120", "money.prize_cap=25")
-MODES = (TOKENS, TOKENS, (*CASH, "money.handpay_above=8"))
-CHANGES = ("money.coin_value=2", "money.coin_value=0.5", "slots.triple=12", "money.gift_pool=10", "money.prize_cap=5")
-BANKK = "choose check", "choose transfer", "enter 5"
-GAMES = (
+MODES = (TOKENS, (*TOKENS, "money.top_prize=none"), (*CASH, "money.handpay_above=8", "money.top_prize=none"))
+IN_THE_MENU = ("slots.triple=12", "slots.coin_triple=10", "money.gift_pool=10", "money.prize_cap=5")
+CHANGES = ("money.coin_value=2", "money.coin_value=0.5", "money.top_prize=20", *IN_THE_MENU)
+BANKK = "choose check", "choose transfer", "enter 10"
+ROUNDS = (
+    *((f"game {game}", "pull") for game in GAME_IDS),
     ("game slots spins=3", "pull"),
     ("game slots", "rig reels 1 1 1", "pull"),
-    ("game blackjack", "pull"),
+    ("game slots", "rig reels 1 1 1", "pull"),
     ("game blackjack", "rig cards 5 10 6 7", "pull"),
+    ("game blackjack", "rig cards 8 6 8 K", "pull", "coin 6", "choose split"),
+    ("game blackjack", "rig cards K A 6 K", "pull", "coin 3", "choose insure"),
     ("game tenzi dice=2 stake=5", "pull"),
     ("game reels machine=moon coins=3", "pull", "pull"),
-    # Own money, insured by the Bankk's.
-    (*BANKK, "coin 10", "game blackjack bet=10", "rig cards K A 6 K", "pull", "choose insure"),
 )
-JACKPOT = ("coin 3", "game reels machine=moon coins=3", "rig line moon moon moon", "pull")
+JACKPOT = ("game reels machine=moon coins=3", "rig line moon moon moon", "pull")
 
 
 class Trial:
     """One cabinet, the steps played on it, and its judge."""
 
     def __init__(self, moes, judge, settings, seed):
-        self.moes, self.judge, self.settings, self.steps = moes, judge, settings, []
+        self.moes, self.judge, self.probe, self.steps = moes, judge, judge.probe, []
         self.simulation, self.cabinet = moes.simulation, moes.cabinet
+        self.settings = self._file = settings
         self.command = f"moes script - --seed {seed} " + " ".join(f"--set '{each}'" for each in settings)
-        self._player, self._backup = Player(self.simulation, print, None), None
+        self._copy, self._backup = moes.folder.parent / "copy.sqlite", None
         self._empty_tray()
 
     def play(self, *steps):
@@ -76,7 +72,7 @@ class Trial:
         for step in steps:
             self.steps.append(step)
             try:
-                self._player.play(step)
+                self.moes(step)
             except MoesError as error:
                 if "The books" in str(error):
                     raise
@@ -90,7 +86,7 @@ class Trial:
 
     def _look(self):
         self.judge.check_at_rest()
-        if not (self.judge.is_paying or self.judge.state["tilts"] or self.judge.past.doubtful):
+        if not (self.judge.is_paying or self.judge.state["tilts"] or self.judge.doubtful):
             self._empty_tray()
 
     def _empty_tray(self):
@@ -98,8 +94,8 @@ class Trial:
         self._before = self._happenings()
 
     def _happenings(self):
-        payouts = self.judge.books.execute("SELECT count(*) FROM visits WHERE coins_due").fetchone()[0]
-        meddling = [self.judge.totals[each] for each in ("corrections", "restores", "hopper tests")]
+        payouts = sum(row["visit"] > 0 for row in self.judge.payouts.values())
+        meddling = [self.judge.totals[each] for each in ("corrections", "restores", "hopper tests", "undos")]
         return payouts, meddling
 
     def shake_a_coin_out(self):
@@ -111,69 +107,73 @@ class Trial:
             hopper.sensor.play([30])
         self.play("wait 2")
 
+    def open_the_menu(self):
+        return (self.simulation.view.mood != "service" or self.play("key")) and self.play("key")
+
     def open_coins_page(self):
-        if self.simulation.view.mood == "service" and not self.play("key"):
-            return False
-        return self.play("key") and (self.simulation.view.state == "service.attend" or self.play("choose coins"))
+        """After a tilt, the key opens a page that has its options."""
+        return self.open_the_menu() and (self.probe.offers("resume") or self.play("choose coins"))
 
     def count_the_tray(self, error=0):
         """Where the tray holds one payout, or only strays, an honest count must leave the books right."""
         judge = self.judge
-        if not (self.open_coins_page() and is_offered(self.simulation, "correct")):
+        if not (self.open_coins_page() and self.probe.offers("correct")):
             return
         (payouts, meddling), starts = self._happenings(), self.simulation.starts
         is_plain = (payouts - self._before[0], self._shaken) in ((1, False), (0, True)) and meddling == self._before[1]
         if not self.play("choose correct") or not self.simulation.view.question:
             return
-        if error or not is_plain or len(judge.past.doubtful) != 1:
-            self.play(f"enter {max(0, self.simulation.context.navigation.prompt.value + error)}")
+        if error or not is_plain or len(judge.doubtful) != 1:
+            counted = int(self.simulation.view.page.scene.value.replace(",", ""))
+            self._enter(max(0, counted + error))
             return
-        tray, corrections = self.cabinet.bowl.tray, judge.totals["corrections"]
-        self.play(f"enter {tray - self._tray}")
-        if (starts, tray, corrections + 1) == (
-            self.simulation.starts,
-            self.cabinet.bowl.tray,
-            judge.totals["corrections"],
-        ):
+        tray = self.cabinet.bowl.tray
+        is_entered = self._enter(tray - self._tray) and not (judge.doubtful or self.probe.writes_fail)
+        if is_entered and (starts, tray) == (self.simulation.starts, self.cabinet.bowl.tray):
             promise(judge.uncounted == self._uncounted, "an honest count of the tray left the books wrong")
             judge.totals["counts checked against the tray"] += 1
 
+    def _enter(self, number):
+        """Says yes if asked whether the number is meant."""
+        entered = self.play(f"enter {number}")
+        is_asked = "ok" in self.simulation.view.options and not self.simulation.view.question
+        return entered and (not is_asked or self.play("choose ok"))
+
     def test_the_hopper(self):
         self.judge.totals["hopper tests"] += 1
-        opened = self.play("key") and (self.simulation.view.state != "service.attend" or self.play("choose service"))
-        if opened:
+        if self.open_the_menu() and (not self.probe.offers("resume") or self.play("choose service")):
             self.play("choose tests", "choose hopper", "press 1")
 
-    def back_up(self):
-        if self.simulation.loop.write_failing:
-            return
-        self.steps.append("# a backup is taken")
-        folder = self.simulation.loop.books.folder
-        with read_books(folder) as books:
-            audit(books)
-            write_copy(books, folder.path / "copy")
-        self._backup = folder.path / "copy", self.judge.remember()
+    def undo(self):
+        self.judge.totals["undos"] += self.play("undo")
 
-    def restore(self):
-        if not self._backup or self.simulation.loop.write_failing:
+    def back_up(self):
+        if not self.probe.writes_fail:
+            self.steps.append("# a backup is taken")
+            self.probe.back_up(self._copy, self._file)
+            self._backup = self.judge.remember()
+
+    def restore(self, damaged=False):
+        if not self._backup or self.probe.writes_fail:
             return
-        self.steps.append("# the backup is restored")
-        (path, past), simulation = self._backup, self.simulation
-        simulation.close()
-        self.judge.close()
-        amend = partial(after_restore, simulation.config.money)
-        restore(BackupStore(simulation.loop.books.folder, simulation.config.books), path, None, amend)
-        simulation.crash()
-        self.judge.go_back(past)
-        self.judge.totals["restores"] += 1
+        self.steps.append(f"# the backup is restored over {'damaged' if damaged else 'readable'} books")
+        debts = self.judge.debts()
+        self.probe.restore(self._copy, self._file, damaged)
+        if damaged:
+            self.judge.after_a_blind_restore(self._backup)
+            self._backup = None
+        else:
+            self.judge.after_a_readable_restore(debts)
+        self.judge.totals.update(("restores", f"restores over {'damaged' if damaged else 'readable'} books"))
         self.play("wait 2")
 
     def restart_with(self, *changes):
-        if self.simulation.loop.write_failing:
+        if self.probe.writes_fail:
             return
         self.steps.append(f"# the next start has {' '.join(changes)}")
         self.judge.note_terms()
-        self.simulation.config = load_config(None, (*self.settings, *changes))
+        self._file = (*self.settings, *changes)
+        self.probe.use_at_the_next_start(self._file)
         self.judge.totals["changes of settings"] += 1
         self.play("cut")
 
@@ -198,16 +198,15 @@ class Trial:
             view = self.simulation.view
             if view.question:
                 self.play("press 6")
-            elif view.state != "goodbye" or self.simulation.context.saved.in_visit:
+            elif view.state != "goodbye" or self.probe.in_visit:
                 self.play("choose leave")
-            elif rounds is not None and self.judge.past.count["rounds"] > rounds:
+            elif rounds is not None and self.judge.totals["rounds"] > rounds:
                 self.judge.check_at_the_end()
-                with read_books(self.simulation.loop.books.folder) as books:
-                    audit(books)
+                self.back_up()  # for its audit
                 return
             else:
-                rounds = self.judge.past.count["rounds"]
-                self.play("coin", "game reels", "pull")
+                rounds = self.judge.totals["rounds"]
+                self.play("coin 10", "game slots", "pull", "game reels", "pull")
         promise(False, "the next visitor could not play")
 
 
@@ -216,8 +215,9 @@ def trial(settings, seed, judge_type=Judge):
     # Memory-backed where there is such a folder: the cuts are simulated, so syncing would only cost time.
     scratch = "/dev/shm" if Path("/dev/shm").is_dir() else None
     with (
+        checking_each_machine_once(),
         tempfile.TemporaryDirectory(dir=scratch) as folder,
-        Visitor.arrive(Path(folder), settings, seed, SureLab()) as moes,
+        Visitor.arrive(Path(folder, "books"), settings, seed, SureLab()) as moes,
         closing(judge_type(moes)) as judge,
     ):
         running = Trial(moes, judge, settings, seed)
@@ -254,14 +254,16 @@ def meddle(rng, run):
         lambda: run.open_coins_page() and run.play("choose handpay", *rng.choice(((), ("press 1",))), "choose ok"): 2,
         lambda: run.shake_a_coin_out() or (rng.random() < 0.5 and run.count_the_tray()): 2,
         lambda: run.cabinet.insert_coin(forced=True) and run.play("wait 1", "press 4"): 1,
-        lambda: run.back_up() or run.recover() or run.restore() or run.count_the_tray(error=run.judge.owed_now): 1,
+        lambda: run.back_up() or run.recover() or run.restore(damaged=rng.random() < 0.5): 1,
         lambda: run.restart_with(*rng.sample(CHANGES, rng.randint(0, 2))): 2,
-        lambda: run.change_in_the_menu(rng.choice(CHANGES[2:])): 1,
+        lambda: run.change_in_the_menu(rng.choice(IN_THE_MENU)): 1,
         lambda: run.play(f"credit {rng.randint(1, 6)}"): 1,
         lambda: run.count_the_tray(error=-1) or run.play("cut"): 2,
         run.test_the_hopper: 1,
         run.back_up: 2,
-        run.restore: 1,
+        lambda: run.restore(damaged=rng.random() < 0.5): 2,
+        lambda: run.play(f"credit {rng.randint(1, 6)}", *rng.choice(((), ("pull",)))) and run.undo(): 1,
+        run.undo: 3,
         run.recover: 1,
     }
     rng.choices(list(deeds), list(deeds.values()))[0]()
@@ -275,12 +277,12 @@ def random_action(rng, run):
         return (rng.choice(("attend", "attend", "attend", "coin", "wait 3", "press 4")),)
     if view.question:
         return (f"press {rng.choice((2, 5, 5))}",)
-    if view.balances.game < 500 and not run.judge.past.stay.opener and rng.random() < 0.6:
-        if view.balances.has_bankk and rng.random() < 0.4:
+    if view.balances.game < 500 and not run.judge.stay.staked and rng.random() < 0.6:
+        if "check" in view.options and rng.random() < 0.6:
             return "choose check", "choose transfer", f"enter {rng.choice((5, 10, 20))}"
         return (f"coin {rng.choice((1, 1, 2, 5, 6, 9))}",)
     if rng.random() < 0.2:
-        return JACKPOT if rng.random() < 0.01 else rng.choice(GAMES)
+        return JACKPOT if rng.random() < 0.01 else rng.choice(ROUNDS)
     lit = [f"press {number}" for number, key in enumerate(view.keys, 1) if key and key.lit]
     rare = [rng.choice(("door open", "door open", "wait 141"))] if rng.random() < 0.2 else []
     return (rng.choice((*lit, *["pull"] * 6, "coin", *["press 4"] * 3, "wait 1", *rare)),)
@@ -295,7 +297,7 @@ def soak_one(kind, seed, actions=100):
                 run.play(random_outage(rng))
             if rng.random() < 0.15:
                 run.play(random_fault(rng, run.cabinet))
-            is_delicate = run.judge.past.doubtful or run.judge.owed_now or run.judge.past.stay.opener
+            is_delicate = run.judge.doubtful or run.judge.owed_now or run.judge.stay.staked
             if rng.random() < (0.4 if is_delicate else 0.12):
                 meddle(rng, run)
             run.play(*random_action(rng, run))
@@ -311,20 +313,6 @@ def soak_one(kind, seed, actions=100):
             "coins out unasked": bowl.unasked,
         }
         return Counter(counted) + run.judge.totals
-
-
-def soak(kind, seed, power_cuts, most_failures=1):
-    """Runs cabinets of one kind, from that seed on, until this many power cuts have happened."""
-    totals, failures = Counter(), []
-    while totals["power cuts"] < power_cuts and len(failures) < most_failures:
-        this = seed + totals["cabinets"] + len(failures)
-        try:
-            totals += soak_one(kind, this)
-        except BrokenPromiseError as error:
-            again = f"python -m tests.benchmarks.soak --kind '{kind}' --seed {this} --cuts 1"
-            failures.append(f"{error}\nTo run it again: {again}")
-    promise(not failures, "\n\n".join(failures))
-    return totals
 
 
 def cut_at_every(moment, failure, settings, judge_type=Judge):

@@ -44,8 +44,8 @@ class NoLab:
 
 
 class Visitor:
-    def __init__(self, simulation):
-        self.simulation, self.cabinet = simulation, simulation.cabinet
+    def __init__(self, simulation, folder=None):
+        self.simulation, self.cabinet, self.folder = simulation, simulation.cabinet, folder
         self._player = Player(simulation, print, None)
 
     @classmethod
@@ -53,7 +53,7 @@ class Visitor:
     def arrive(cls, folder, settings, seed, advisor, **options):
         with open_simulation(load_config(None, settings), folder, seed, advisor, **options) as simulation:
             simulation.rest()
-            yield cls(simulation)
+            yield cls(simulation, folder)
 
     def __call__(self, steps):
         """Plays steps that are separated by semicolons."""
