@@ -74,7 +74,7 @@ class History:
 
     def nights(self, first: int, last: int) -> list[Night]:
         try:
-            return list(nights.read(self._database, "WHERE night BETWEEN ? AND ?", (first, last)))
+            return list(nights.read(self._database, "WHERE night BETWEEN ? AND ? ORDER BY night", (first, last)))
         except DATABASE_ERRORS as error:
             raise damage(error, self._folder) from None
 

@@ -49,6 +49,9 @@ class Night(Struct):
             play.house_won -= net
 
 
+_GAMES = msgspec.json.Decoder(dict[str, Play])
+
+
 def taken_in(movement: Movement) -> int:
     """1 if the movement puts coins in the cash box, -1 if it takes that back, and otherwise 0."""
     return (movement.source is Account.ACCEPTOR) - (movement.target is Account.ACCEPTOR)
@@ -87,10 +90,8 @@ def add(database: sqlite3.Connection, journal: Journal, at: int, coin_value: int
 
 
 def read(database: sqlite3.Connection, clauses: str = "", values: schema.Row = ()) -> Iterator[Night]:
-    for night, coin_value, money_in, money_out, visits, games in schema.checked_rows(
-        database, "nights", clauses, values
-    ):
-        yield Night(night, coin_value, money_in, money_out, visits, msgspec.json.decode(games, type=dict[str, Play]))
+    for night, coin_value, taken, paid, visits, games in schema.checked_rows(database, "nights", clauses, values):
+        yield Night(night, coin_value, taken, paid, visits, _GAMES.decode(games))
 
 
 def write(database: sqlite3.Connection, nights: Iterable[Night]) -> None:

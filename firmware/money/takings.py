@@ -1,5 +1,6 @@
 """What the cabinet took and kept, by night, week, month and game. The report and the phone both show these figures."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
@@ -59,16 +60,16 @@ def takings(books: Snapshot, now: float) -> Takings:
     month_starts = [date(each // 12, each % 12 + 1, 1).toordinal() for each in range(month, month - MONTHS, -1)]
     year = books.history.nights(month_starts[-1], tonight)
     undated = books.history.nights(UNDATED, UNDATED) + books.history.nights(tonight + 1, date.max.toordinal())
-    began, cash = _first_night(books, tonight), books.cash
+    numbers, began, cash = [each.night for each in year], _first_night(books, tonight), books.cash
+
+    def between(start: int, end: int) -> list[Night]:
+        return year[bisect_left(numbers, start) : bisect_left(numbers, end)]
 
     def periods(starts: list[int]) -> list[Totals]:
-        return [
-            _totals(date.fromordinal(start), [each for each in year if start <= each.night < end], cash)
-            for end, start in pairwise([tonight + 1, *starts])
-            if end > began
-        ]
+        spans = ((start, end) for end, start in pairwise([tonight + 1, *starts]) if end > began)
+        return [_totals(date.fromordinal(start), between(start, end), cash) for start, end in spans]
 
-    games = _games((each for each in year if each.night > tonight - GAME_NIGHTS), cash)
+    games = _games(between(tonight + 1 - GAME_NIGHTS, tonight + 1), cash)
     by_night, by_week, by_month = map(periods, (night_starts, week_starts, month_starts))
     return Takings(cash, by_night, by_week, by_month, games, _totals(None, undated, cash))
 

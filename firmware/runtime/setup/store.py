@@ -1,7 +1,6 @@
 """What the set-up has learned. The service may not write in /etc, so it is a layer over the file, beside the books."""
 
 import logging
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from operator import attrgetter
@@ -13,6 +12,7 @@ import msgspec
 from firmware.config.schema import Config
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError, UsageError
+from firmware.files import write_safely
 
 MAX_BYTES = 64 * 1024
 _SECTIONS = ("controls.", "pins.", "leds.", "cctalk.", "acceptor.", "hopper.", "screen.")
@@ -50,14 +50,9 @@ class SetupStore:
         return learned
 
     def write(self, learned: Mapping[str, Learned]) -> None:
-        draft = self.result.with_suffix(".new")
         try:
-            draft.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("wb") as file:
-                file.write(msgspec.json.format(msgspec.json.encode(learned)))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.result)
+            self.result.parent.mkdir(parents=True, exist_ok=True)
+            write_safely(self.result, msgspec.json.format(msgspec.json.encode(learned)))
         except OSError as error:
             raise MoesError(f"Cannot keep the set-up in {self.result}: {error.strerror}. Check the card.") from None
 
