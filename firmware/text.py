@@ -1,6 +1,5 @@
 """Text that people type or save, and amounts as they read and write them."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -14,6 +13,7 @@ from firmware.errors import UsageError
 
 MAX_ANSWER = 200
 _AMOUNT = re.compile(r"\$?\s*(\d{1,3}(?:,\d{3})+|\d*)(?:\.(\d*))?", re.ASCII)
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
 _currency = "$"
 
@@ -111,20 +111,12 @@ def read_stream(stream: BinaryIO, name: str, max_bytes: int) -> str:
     raw = stream.read(max_bytes + 1)
     if len(raw) > max_bytes:
         raise UsageError(f"{name} is larger than the limit of {max_bytes // 1024:,} KiB. Is it the right file?")
-    try:
-        text = raw.decode(_encoding(raw))
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-    if "\0" in text:
+    from charset_normalizer import from_bytes  # late, since a start on the shipped settings reads no file
+
+    # Its own ranking takes UTF-8's "€5" for Windows-1252, so every reading is kept and the plainest is taken.
+    readings = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
+    texts = [each for each in readings if "\0" not in str(each)]
+    if not texts:
         raise UsageError(f"{name} is not a text file. Save it as plain text (UTF-8).")
+    text = str(min(texts, key=lambda each: (each.encoding not in ("utf_8", "utf_16"), each.encoding != "cp1252")))
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in raw[:2]:
-        return "utf-16-be" if raw[0] == 0 else "utf-16-le"
-    return "utf-8"

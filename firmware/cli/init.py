@@ -1,15 +1,14 @@
 """Writing the owner's first settings."""
 
-import json
-import re
-import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from firmware.cli.options import SetOption
+from firmware.config.changes import as_toml, differing
 from firmware.config.parsing import default_text
+from firmware.config.schema import Config
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError, UsageError
 from firmware.money.guard import refuse_to_overwrite_books
@@ -33,10 +32,9 @@ PRESETS = {
 
 
 def init(
-    file: Annotated[Path, typer.Argument(metavar="[FILE]", help="Where to write, or - for standard output.")] = Path(
+    path: Annotated[Path, typer.Argument(metavar="[FILE]", help="Where to write, or - for standard output.")] = Path(
         "config.toml"
     ),
-    config: Annotated[Path | None, typer.Option("--config", metavar="FILE", help="The same as FILE.")] = None,
     overrides: SetOption = None,
     preset: Annotated[
         str, typer.Option("--preset", metavar="NAME", help=f"The cabinet's parts: {', '.join(PRESETS)} (the default).")
@@ -45,13 +43,10 @@ def init(
     force: Annotated[bool, typer.Option("--force", help="Replace the file, keeping the old one as FILE.old.")] = False,
 ) -> None:
     """Write a commented config.toml."""
-    path, text = config or file, default_text()
     if preset not in PRESETS:
         raise UsageError(f"--preset: there is no recipe {quoted(preset)}. {suggestion(preset, PRESETS)}")
     settings = [*PRESETS[preset], *(CASH_SETTINGS if cash else ()), *(overrides or ())]
-    load_config(None, settings)
-    for setting in settings:
-        text = _with_setting(text, setting)
+    text = _commented(load_config(None, settings))
     if str(path) == "-":
         print(text, end="")
         return
@@ -73,16 +68,20 @@ def init(
         print("Paying cash needs a licence in most places.")
 
 
-def _with_setting(text: str, setting: str) -> str:
-    """Changes the key's own line, and keeps its comment in its column."""
-    key, _, value = (part.strip() for part in setting.partition("="))
-    section, _, name = key.rpartition(".")
-    try:
-        tomllib.loads(f"value = {value}")
-    except tomllib.TOMLDecodeError:
-        value = json.dumps(value, ensure_ascii=False)
-    line = rf"(?m)^\[{re.escape(section)}\]\n(?:(?!\[).*\n)*?({re.escape(name)} = [^#\n]*)"
-    if not (found := re.search(line, text)) or "\n" in value:
-        raise UsageError(f"--set: the file has no line for {quoted(key)}. Write the file, then add that by hand.")
-    changed = f"{name} = {value} ".ljust(len(found[1]))
-    return text[: found.start(1)] + (changed if found[1].endswith(" ") else changed.rstrip()) + text[found.end(1) :]
+def _commented(config: Config) -> str:
+    """Returns the shipped file with these settings in it. Each comment stays in its column."""
+    import tomlkit
+
+    document = tomlkit.parse(default_text())
+    for entry in differing(load_config(), config):
+        *tables, name = entry.key.split(".")
+        table: Any = document
+        for part in tables:
+            table = table[part]
+        new = tomlkit.value(as_toml(entry.value, entry.hint))
+        old = table.item(name) if name in table else None
+        if isinstance(old, tomlkit.items.Item) and old.trivia.comment:
+            spaces = len(old.as_string() + old.trivia.comment_ws) - len(new.as_string())
+            old.trivia.comment_ws = " " * max(1, spaces)
+        table[name] = new
+    return tomlkit.dumps(document)

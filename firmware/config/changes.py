@@ -108,7 +108,7 @@ def options(entry: Entry, config: Config) -> tuple[Any, ...]:
 
 def differences(before: Config, after: Config) -> dict[str, str]:
     """Returns what turns one config into another, fit to show. A table that only `after` has is one change."""
-    return {entry.key: entry.text for entry in _differing(before, after, "", None)}
+    return {entry.key: entry.text for entry in differing(before, after)}
 
 
 def changes_towards(usual: Config, wanted: Config) -> tuple[dict[str, str], list[str]]:
@@ -116,9 +116,9 @@ def changes_towards(usual: Config, wanted: Config) -> tuple[dict[str, str], list
 
     A secret that the other file leaves empty is kept, since an exported file never holds one.
     """
-    differing = [entry for entry in _differing(usual, wanted, "", None) if entry.value or not is_secret(entry.hint)]
-    changes = {entry.key: as_toml(entry.value, entry.hint) for entry in differing if is_changeable(usual, entry.key)}
-    return changes, sorted(entry.key for entry in differing if entry.key not in changes)
+    given = [entry for entry in differing(usual, wanted) if entry.value or not is_secret(entry.hint)]
+    changes = {entry.key: as_toml(entry.value, entry.hint) for entry in given if is_changeable(usual, entry.key)}
+    return changes, sorted(entry.key for entry in given if entry.key not in changes)
 
 
 def happy_hour_changes(config: Config) -> dict[str, str]:
@@ -167,7 +167,8 @@ def as_file(config: Config) -> str:
     return "".join(f"{tomlkit.key(entry.key.split('.')).as_string()} = {entry.text}\n" for entry in public)
 
 
-def _differing(before: Any, after: Any, key: str, hint: Hint) -> Iterator[Entry]:
+def differing(before: Any, after: Any, key: str = "", hint: Hint = None) -> Iterator[Entry]:
+    """Yields each setting of `after` that is not as in `before`."""
     if before == after:
         return
     old, new = _parts(before), _parts(after)
@@ -175,7 +176,7 @@ def _differing(before: Any, after: Any, key: str, hint: Hint) -> Iterator[Entry]
         yield Entry(key, after, hint)
         return
     for name, (part, part_hint) in new.items():
-        yield from _differing(old[name][0] if name in old else None, part, f"{key}.{name}".lstrip("."), part_hint)
+        yield from differing(old[name][0] if name in old else None, part, f"{key}.{name}".lstrip("."), part_hint)
 
 
 def _parts(value: Any) -> dict[str, tuple[Any, Hint]]:

@@ -2,7 +2,8 @@ import pytest
 
 from firmware.cli.init import init
 from firmware.cli.options import configure_for_play
-from firmware.config.load import default_text, find_config
+from firmware.config.load import find_config
+from firmware.config.parsing import default_text
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError, UsageError
 from firmware.owner.wiring.table import wires
@@ -26,11 +27,17 @@ def test_cash_settings_pass_the_cash_checks_and_keep_every_comment(tmp_path):
 
 def test_settings_given_with_set_are_checked_and_written_in_their_own_sections(tmp_path):
     settings = ["hopper.driver=motor", "hopper.min_pulse_ms=7", "money.coin_value=$0.50", "pins.lever=26"]
+    settings += ["blackjack.variants.european.decks=2", "blackjack.variants.ours.decks=1", "bar.name=No. #1"]
+    settings += [
+        "reels.machines.moon.jackpot=none",
+        "reels.machines.moon.versions.tight=none",
+        "happy_hour.days.friday=on",
+    ]
     init(tmp_path / "mine.toml", overrides=settings)
     assert load_config(tmp_path / "mine.toml") == load_config(None, settings)
-    for bad in ("pins.lever=5", "blackjack.variants.european.decks=2"):
-        with pytest.raises(UsageError):
-            init(tmp_path / "bad.toml", overrides=[bad])
+    assert "\ncoin_value = 0.50     # " in (tmp_path / "mine.toml").read_text(encoding="utf-8")
+    with pytest.raises(UsageError):
+        init(tmp_path / "bad.toml", overrides=["pins.lever=5"])
     assert not (tmp_path / "bad.toml").exists()
 
 
@@ -46,20 +53,22 @@ def test_it_replaces_a_file_only_when_forced_and_keeps_the_old_one(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("preset", "pins", "start", "paid_out"),
+    ("preset", "pins", "then", "paid_out"),
     [
-        ("no-soldering", 0, "coin 2; choose check", 0),
-        ("bare", 8, "choose check", 30),
-        ("full", 18, "coin 2; choose check", 32),
+        ("no-soldering", 0, "coin 2", 0),
+        ("bare", 8, "wait 1", 30),
+        ("full", 18, "coin 2", 32),
     ],
 )
-def test_each_recipe_plays_a_visit_on_its_own_parts(tmp_path, preset, pins, start, paid_out):
+def test_each_recipe_plays_a_visit_on_its_own_parts(tmp_path, preset, pins, then, paid_out):
     init(tmp_path / "mine.toml", preset=preset)
     config = load_config(tmp_path / "mine.toml")
     assert len(wires(config)) == pins
     with open_simulation(config, tmp_path, 1, NoLab()) as simulation:
         simulation.rest()
-        moes = Visitor(simulation)(f"{start}; choose transfer; enter 30; rig reels 4 4 4; pull; choose leave")
+        moes = Visitor(simulation)(
+            f"choose check; choose transfer; enter 30; rig reels 4 4 4; pull; {then}; choose leave"
+        )
         assert (moes.rounds, moes.tray, moes.game, moes.tilt) == (1, paid_out, 0, None)
 
 

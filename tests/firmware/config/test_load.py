@@ -36,6 +36,12 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(load, content):
     assert (load(content).money.coin_value, load(content).tenzi.name) == (200, "ZOË")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("name", ["€5", "ÄÖÜ", "£", "½"])
+def test_a_short_file_with_one_odd_letter_is_not_misread(load, encoding, name):
+    assert load(f'[bar]\nname = "{name}"\n'.encode(encoding)).bar.name == name
+
+
 def test_an_empty_file_and_the_shipped_file_are_both_the_defaults(load):
     assert load("") == load(default_text()) == load_config()
 
