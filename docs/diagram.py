@@ -45,7 +45,7 @@ def diagrams():
         tempfile.TemporaryDirectory() as folder,
         open_simulation(load_config(), Path(folder), 0, LabClient()) as simulation,
     ):
-        found, games = arrows(simulation.loop.controller.machine), list(simulation.context.games)
+        found, games = arrows(simulation.loop.controller.machine), [game.id for game in simulation.controller.games]
     parts = defaultdict(dict)
     for pair, ids in found.items():
         parts[part_of(*pair, games)][pair] = ids

@@ -10,6 +10,7 @@ MOST_COINS = 100_000
 MOST_CREDIT = 1000
 MOST_CENTS = 100_000_000
 MOST_TEST_COINS = 10
+YEARS = range(2020, 2100)
 
 
 class Command(Struct, frozen=True, tag=True, forbid_unknown_fields=True):
@@ -65,6 +66,12 @@ class HandPayVisit(Command, frozen=True):
 
 class CancelClaim(Command, frozen=True):
     """Writes off a claim that nobody has come for."""
+
+    payout: int
+
+
+class ReleaseDebt(Command, frozen=True):
+    """Says that a debt which a restore has held was never paid, so that it can be."""
 
     payout: int
 

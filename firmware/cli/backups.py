@@ -78,7 +78,7 @@ def restore(
     as_json: JsonOption = False,
 ) -> None:
     """Put a backup in the place of the books, which are kept aside. Stop the cabinet first."""
-    from firmware.controller.restored import after_restore
+    from firmware.cabinet.restored import after_restore
     from firmware.money import restore as restoring
     from firmware.money.backups import BackupStore, Whose
     from firmware.money.records import Method

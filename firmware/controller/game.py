@@ -10,13 +10,14 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVa
 import msgspec
 from msgspec.structs import replace
 
+from firmware.cabinet.chance import Chance
+from firmware.cabinet.saved import LastRound, Saved
+from firmware.cabinet.scores import Board as Board
+from firmware.cabinet.scores import Scores
 from firmware.config.schema import Config, GameSettings
-from firmware.controller.chance import Chance
-from firmware.controller.machine import Navigation, Transition
-from firmware.controller.presentation import Presentation
-from firmware.controller.questions import Answer, Number, Prompt, Question
-from firmware.controller.saved import LastRound, Saved
-from firmware.controller.scores import BIGGEST_WINS, Board, Scores
+from firmware.controller.dialogue import Dialogue
+from firmware.controller.machine import Transition
+from firmware.controller.questions import Answer, Number, Question
 from firmware.controller.view import Outcome, Page
 from firmware.games.boards import Standing
 from firmware.games.coin_rule import CoinRule, Results
@@ -26,12 +27,17 @@ from firmware.money.jackpots import JackpotFunds
 from firmware.money.ledger import Ledger
 from firmware.money.ledger import RoundRecord as RoundRecord
 from firmware.money.records import Mode as Mode
-from firmware.words import Words
+from firmware.words import Words, phrase
 from hal.interfaces import Ability
 
 Memory = TypeVar("Memory", bound=msgspec.Struct)
 Figure = TypeVar("Figure")
 _ENGLISH = Words()
+VOID = "void"  # the variant of a round whose stake was given back
+BIGGEST_WINS = {
+    Mode.COINS: Board("win.coins", phrase("Biggest wins with coins"), phrase("Won"), money=True),
+    Mode.FREE: Board("win", phrase("Biggest wins in free play"), phrase("Play money"), money=True),
+}
 
 
 class Advisor(Protocol):
@@ -79,13 +85,14 @@ class GameContext:
     _game: "Game[Any]"
     chance: Chance
     advisor: Advisor
-    words: Words
-    _now: float
+    _dialogue: Dialogue
     _saved: Saved
     _ledger: Ledger
     _cashier: Cashier
-    _navigation: Navigation
-    _presentation: Presentation
+
+    @property
+    def words(self) -> Words:
+        return self._dialogue.words
 
     @property
     def balance(self) -> int:
@@ -118,7 +125,7 @@ class GameContext:
 
     @property
     def animating(self) -> bool:
-        return self._presentation.motion is not None
+        return self._dialogue.presentation.motion is not None
 
     @property
     def answers(self) -> Mapping[str, Answer]:
@@ -136,11 +143,11 @@ class GameContext:
 
     def ask(self, question: Question, value: Answer, accept: Callable[[Any], None]) -> None:
         """Opens a prompt that starts at `value`. `accept` gets the answer, unless the visitor backs out."""
-        self._navigation.ask(Prompt(question, value, accept))
+        self._dialogue.ask(question, value, accept)
 
     def animate(self, seconds: float) -> None:
         """Holds back the result, and the buttons, while something moves."""
-        self._presentation.animate(self._now, seconds)
+        self._dialogue.presentation.animate(self._dialogue.now, seconds)
 
     def forget_result(self) -> None:
         """After a free game is given up, so that a restart does not show it as the latest result."""
@@ -176,10 +183,10 @@ class GameContext:
         saved.last, visit.has_result = LastRound(game, result.net, dict(result.facts)), True
         terms, unplayed = cashier.prize_terms, replace(before, balance=before.balance + wagered)
         adds_nothing = result.net > 0 and before.mode is Mode.FREE and unplayed.prize(terms) == terms.limit
-        self._presentation.outcome = Outcome(
+        self._dialogue.presentation.outcome = Outcome(
             net=result.net,
             stake=result.stake,
-            at=self._now,
+            at=self._dialogue.now,
             adds_nothing=adds_nothing,
             wagered=wagered,
             jackpot=result.jackpot,
@@ -381,7 +388,7 @@ class Game(ABC, Generic[Memory]):
         """The player's answer, or the default if there is none or the owner has since ruled it out."""
         setting = next(each for each in self.settings(context) if each.id == setting_id)
         answer = context.answers.get(setting_id, setting.default)
-        return setting.default if setting.question.problem(answer) else answer
+        return setting.default if setting.question.problem(answer, self.words) else answer
 
 
 def net_sentence(net: int, words: Words = _ENGLISH) -> str:

@@ -1,14 +1,17 @@
-"""The three things that a person can be asked for: a number, a name, or one of a list."""
+"""What a person can be asked for: a number, a name, one of a list, or a yes."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from math import ceil
 from typing import Any, ClassVar, Protocol
 
 from firmware.config.schema import MAX_NAME
 from firmware.controller.view import Table
-from firmware.text import parse_cents, printable, short_dollars, suggestion
+from firmware.text import printable
+from firmware.words import Words
+from firmware.words.typed import parse_cents, parse_count
 
 Answer = int | str
 
@@ -23,16 +26,16 @@ class Question(Protocol):
     @property
     def title(self) -> str: ...
 
-    def show(self, value: Any) -> str: ...
+    def show(self, value: Any, words: Words) -> str: ...
 
-    def parse(self, text: str) -> Answer:
-        """Raises ValueError with a reason fit to show."""
+    def parse(self, text: str, words: Words) -> Answer:
+        """Reads a typed answer. Raises ValueError with a reason fit to show."""
 
-    def problem(self, value: Any) -> str:
-        """Why this answer will not do, and what would; or nothing."""
+    def problem(self, value: Any, words: Words) -> str:
+        """Returns why this answer will not do, and what would; or nothing."""
 
-    def how_to_type(self, value: Any) -> tuple[str, ...]:
-        """All that someone at a keyboard is told, since they have no dial."""
+    def how_to_type(self, value: Any, words: Words) -> tuple[str, ...]:
+        """Returns all that someone at a keyboard is told, since they have no dial."""
 
 
 @dataclass
@@ -64,40 +67,54 @@ class Number:
     too_high: str = ""
     quick: bool = False  # the dial opens with +$5 and +$1, and keeps Step and Most behind More
 
-    def show(self, value: int) -> str:
+    def show(self, value: int, words: Words) -> str:
         if value == 0 and self.zero:
             return self.zero
         if value > self.high and self.beyond:
             return self.beyond
-        return short_dollars(value) if self.money else str(value)
+        return words.short_money(value) if self.money else str(value)
 
-    def parse(self, text: str) -> int:
-        if self.zero and text.strip().lower() == self.zero.lower():
+    def parse(self, text: str, words: Words) -> int:
+        word = text.strip().lower()
+        if self.zero and word == self.zero.lower():
             return 0
-        if self.beyond and text.strip().lower() == self.beyond:
+        if self.beyond and word == self.beyond.lower():
             return self.high + 1
         if self.money:
-            return parse_cents(text)
-        if not re.fullmatch(r"[0-9]{1,12}|[0-9]{1,3}(,[0-9]{3}){1,3}", text.strip()):
-            raise ValueError(f"That is not a whole number. {self._range}")
-        return int(text.replace(",", ""))
+            return parse_cents(text, words)
+        if (count := parse_count(text, words)) is None:
+            raise ValueError(f"{words.say('That is not a whole number.')} {self._range(words)}")
+        return count
 
-    def problem(self, value: int) -> str:
+    def problem(self, value: int, words: Words) -> str:
         if (value == 0 and self.zero) or (value > self.high and self.beyond):
             return ""
+        if value > self.high and self.too_high:
+            return self.too_high
         if value > self.high:
-            return self.too_high or f"{self.show(value)} is too much. {self._range}"
-        if value < self.low:
-            return f"{self.show(value)} is too little. {self._range}"
-        return f"Use steps of {self.show(min(self.steps))}. {self._range}" if value % min(self.steps) else ""
+            fault = words.say("{answer} is too much.", answer=self.show(value, words))
+        elif value < self.low:
+            fault = words.say("{answer} is too little.", answer=self.show(value, words))
+        elif value % min(self.steps):
+            fault = words.say("Use steps of {step}.", step=self.show(min(self.steps), words))
+        else:
+            return ""
+        return f"{fault} {self._range(words)}"
 
-    def how_to_type(self, value: int) -> tuple[str, ...]:
-        answers = ("an amount" if self.money else "a number", self.zero, "or nothing to go back")
-        return self.hint or self._range, f"Type {', '.join(filter(None, answers))}."
+    def how_to_type(self, value: int, words: Words) -> tuple[str, ...]:
+        if self.money and self.zero:
+            how = words.say("Type an amount, {word}, or nothing to go back.", word=self.zero)
+        elif self.money:
+            how = words.say("Type an amount, or nothing to go back.")
+        elif self.zero:
+            how = words.say("Type a number, {word}, or nothing to go back.", word=self.zero)
+        else:
+            how = words.say("Type a number, or nothing to go back.")
+        return self.hint or self._range(words), how
 
-    @property
-    def _range(self) -> str:
-        return f"Choose from {self.show(self.low)} to {self.show(self.high)}."
+    def _range(self, words: Words) -> str:
+        low, high = self.show(self.low, words), self.show(self.high, words)
+        return words.say("Choose from {low} to {high}.", low=low, high=high)
 
 
 @dataclass(frozen=True)
@@ -110,20 +127,20 @@ class Name:
     title: str
     longest: int = MAX_NAME
 
-    def show(self, value: str) -> str:
+    def show(self, value: str, words: Words) -> str:
         return value
 
-    def parse(self, text: str) -> str:
+    def parse(self, text: str, words: Words) -> str:
         # Whole escape sequences go, or their tails would be left in the name.
         return printable(re.sub(r"(\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*", "", text))
 
-    def problem(self, value: str) -> str:
+    def problem(self, value: str, words: Words) -> str:
         if len(value) > self.longest:
-            return f"That name is too long. Use at most {self.longest} characters."
-        return "" if value.strip(" \u200c\u200d") else "A name needs at least one letter."
+            return words.say("That name is too long. Use at most {most} characters.", most=self.longest)
+        return "" if value.strip(" \u200c\u200d") else words.say("A name needs at least one letter.")
 
-    def how_to_type(self, value: str) -> tuple[str, ...]:
-        return (f"Type a name, or nothing to play as {value}.",)
+    def how_to_type(self, value: str, words: Words) -> tuple[str, ...]:
+        return (words.say("Type a name, or nothing to play as {name}.", name=value),)
 
 
 def letter_groups(letters: str) -> list[str]:
@@ -147,20 +164,24 @@ class Choice:
     describe: Callable[[str], tuple[str, ...]] = lambda _: ()
     table: Callable[[str], Table | None] = lambda _: None  # shown under the description
 
-    def show(self, value: str) -> str:
+    def show(self, value: str, words: Words) -> str:
         return value
 
-    def parse(self, text: str) -> str:
+    def parse(self, text: str, words: Words) -> str:
         answers = {str(number): choice for number, choice in enumerate(self.choices, 1)}
         answers |= {choice.lower(): choice for choice in self.choices}
         return answers.get(text.strip().lower(), printable(text))
 
-    def problem(self, value: str) -> str:
-        return "" if value in self.choices else f"That is not on the list. {suggestion(value, self.choices)}"
+    def problem(self, value: str, words: Words) -> str:
+        if value in self.choices:
+            return ""
+        if nearest := get_close_matches(value[:80].lower(), self.choices, n=1):
+            return words.say("That is not on the list. Did you mean {choice}?", choice=nearest[0])
+        return words.say("That is not on the list. The choices are: {choices}.", choices=", ".join(self.choices))
 
-    def how_to_type(self, value: str) -> tuple[str, ...]:
+    def how_to_type(self, value: str, words: Words) -> tuple[str, ...]:
         numbered = (f"  {number} {choice}" for number, choice in enumerate(self.choices, 1))
-        return *numbered, "Type a number or a name, or nothing to go back."
+        return *numbered, words.say("Type a number or a name, or nothing to go back.")
 
 
 @dataclass(frozen=True)
@@ -175,14 +196,15 @@ class Confirm:
     headings: tuple[str, ...] = ()
     refusal: Callable[[], str] = str
 
-    def show(self, value: str) -> str:
+    def show(self, value: str, words: Words) -> str:
         return value
 
-    def parse(self, text: str) -> str:
+    def parse(self, text: str, words: Words) -> str:
         return text.strip().lower()
 
-    def problem(self, value: str) -> str:
-        return self.refusal() if value in ("yes", "y", "ok") else "Type yes, or nothing to go back."
+    def problem(self, value: str, words: Words) -> str:
+        is_yes = value in ("yes", "y", "ok", words.say("yes"))
+        return self.refusal() if is_yes else words.say("Type yes, or nothing to go back.")
 
-    def how_to_type(self, value: str) -> tuple[str, ...]:
-        return *("  ".join(row) for row in self.rows), *self.lines(), "Type yes, or nothing to go back."
+    def how_to_type(self, value: str, words: Words) -> tuple[str, ...]:
+        return *("  ".join(row) for row in self.rows), *self.lines(), words.say("Type yes, or nothing to go back.")

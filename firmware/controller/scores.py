@@ -1,72 +1,17 @@
-"""The best scores across the games, and whose they are."""
+"""A board of best scores, as a table."""
 
-from dataclasses import dataclass
-
-from msgspec import Struct, field
-
+from firmware.cabinet.scores import UNSIGNED, Board, Scores
 from firmware.controller.view import Table
-from firmware.games.boards import Boards, Period, Place, Standing
-from firmware.money.records import Mode
-from firmware.text import short_dollars
-from firmware.words import phrase
+from firmware.games.boards import Period
+from firmware.words import Words, phrase
 
-UNSIGNED = "Someone"
+_PERIODS = {Period.TONIGHT: phrase("Tonight"), Period.WEEK: phrase("Week"), Period.ALL_TIME: phrase("All time")}
 
 
-@dataclass(frozen=True)
-class Board:
-    """One kind of best score."""
-
-    id: str
-    title: str
-    heading: str
-    lowest_wins: bool = False
-    money: bool = False
-    places: int = 5  # that are shown
-
-
-BIGGEST_WINS = {
-    Mode.COINS: Board("win.coins", phrase("Biggest wins with coins"), phrase("Won"), money=True),
-    Mode.FREE: Board("win", phrase("Biggest wins in free play"), phrase("Play money"), money=True),
-}
-
-
-class Scores(Struct):
-    """The boards, and what the latest visitor has put on them. Until they sign, they go by `UNSIGNED`."""
-
-    boards: Boards = field(default_factory=Boards)
-    visit: int = -1  # the number of the visit that the rest belongs to
-    name: str = ""
-    unsigned: dict[str, int] = field(default_factory=dict)  # the best score on each board
-
-    def post(self, visit: int, board: Board, score: int, name: str = "") -> Standing | None:
-        """Returns the proudest place that it took, if that is one of those shown."""
-        if visit != self.visit:
-            self.visit, self.name, self.unsigned = visit, "", {}
-        place = Place(name or self.name or UNSIGNED, score)
-        standing = self.standing(board, place)
-        self.boards.post(board.id, place, board.lowest_wins)
-        if not (name or self.name):
-            best = min if board.lowest_wins else max
-            self.unsigned[board.id] = best(score, self.unsigned.get(board.id, score))
-        return standing
-
-    def standing(self, board: Board, place: Place, ignoring: str = "") -> Standing | None:
-        standing = self.boards.standing(board.id, place, board.lowest_wins, ignoring)
-        return standing if standing and standing.place <= board.places else None
-
-    def sign(self, name: str, boards: list[Board]) -> None:
-        """Puts the visitor's name to their scores so far, and to those still to come."""
-        self.name = name
-        for board in boards:
-            if board.id in self.unsigned:
-                score = self.unsigned.pop(board.id)
-                self.boards.withdraw(board.id, Place(UNSIGNED, score))
-                self.boards.post(board.id, Place(name, score), board.lowest_wins)
-
-    def table(self, board: Board, period: Period) -> Table | None:
-        rows = tuple(
-            (str(number), place.name, short_dollars(place.score) if board.money else str(place.score))
-            for number, place in enumerate(self.boards.top(board.id, period)[: board.places], 1)
-        )
-        return Table(rows, ("", period.capitalize(), board.heading)) if rows else None
+def score_table(scores: Scores, board: Board, period: Period, words: Words) -> Table | None:
+    """Returns None while nobody is on the board."""
+    rows = []
+    for number, place in enumerate(scores.boards.top(board.id, period)[: board.places], 1):
+        name = words.say("Someone") if place.name == UNSIGNED else place.name
+        rows.append((str(number), name, words.short_money(place.score) if board.money else str(place.score)))
+    return Table(tuple(rows), ("", words.say(_PERIODS[period]), words.say(board.heading))) if rows else None

@@ -4,23 +4,24 @@ import logging
 
 import msgspec
 
+from firmware.cabinet.cabinet import Cabinet
+from firmware.cabinet.chance import Chance
+from firmware.cabinet.host import Host
+from firmware.cabinet.opening import open_cabinet
+from firmware.cabinet.saved import Saved
+from firmware.cabinet.status import warnings
 from firmware.config.schema import Config
-from firmware.controller.chance import Chance
-from firmware.controller.context import Context
+from firmware.config.stack import Stack
 from firmware.controller.controller import Controller
 from firmware.controller.flows import GAMES
 from firmware.controller.game import Advisor
-from firmware.controller.host import Host
-from firmware.controller.machine import DesignError
-from firmware.controller.restored import after_swap
-from firmware.controller.saved import Saved, Visit
-from firmware.controller.service.system import note_program
-from firmware.controller.settings import GameTypes
-from firmware.controller.warnings import warnings
-from firmware.errors import UsageError
+from firmware.controller.settings import GameOdds, GameTypes
+from firmware.controller.states import Signal
 from firmware.money.books import Books
-from firmware.money.ledger import Account
-from firmware.money.records import Ending
+from firmware.words import Words
+from firmware.words.warnings import warning_line
+
+log = logging.getLogger(__name__)
 
 
 def start_controller(
@@ -32,44 +33,23 @@ def start_controller(
     now: float,
     game_types: GameTypes = GAMES,
 ) -> Controller:
-    games = [each(config) for each in game_types]
-    if len({game.id for game in games}) < len(games):
-        raise DesignError("two games have the same id")
     try:
         saved = msgspec.json.decode(books.state, type=Saved)
-        context = Context(config, games, chance, advisor, books.history, host, saved, now)
-        for game in games:
-            game.memory(context.for_game(game))
+        cabinet = Cabinet(Stack.of(config), saved, GameOdds(advisor, game_types), chance, host, now)
+        open_cabinet(cabinet, books.were_swapped)
+        controller = Controller(cabinet, books.history, advisor, game_types)
+        for game in controller.games:
+            game.memory(controller.games.context(game))
     except msgspec.DecodeError as error:
         raise books.folder.damaged(f"hold a state that cannot be read ({error})") from None
-    if books.were_swapped:
-        after_swap(saved, context.ledger, config.money)
-    if config.money.cash != saved.cash:
-        _change_mode(context)
-    if saved.volume is not None:
-        context.house_rules.change({"sound.volume": str(saved.volume)}, "the menu of version 0.1")
-        saved.volume = None
-    if any(note.code == "setting" for note in context.ledger.journal.notes):
-        for words in (words for code, words in warnings(context).items() if code.startswith(("return", "settings"))):
-            logging.getLogger(__name__).warning("%s", words)
-    if changes := context.house_rules.changes:
-        logging.getLogger(__name__).warning("The service menu overrules the settings in %s.", ", ".join(changes))
-    note_program(context)
-    return Controller(context)
+    _warn_of_edits(cabinet)
+    controller.signal(Signal.STARTED)
+    return controller
 
 
-def _change_mode(context: Context) -> None:
-    """Play money must not turn into cash, nor cash into play money."""
-    context.apply_settings()
-    saved, money, cashier = context.saved, context.house_rules.standing.money, context.cashier
-    # Change that is too small for a coin can never be cashed out, so it does not hold up a move to tokens.
-    holds_money = context.balance >= (1 if money.cash else money.coin_value) or context.bankk
-    if holds_money or cashier.coins_due or cashier.purse.staked or saved.meters.balance(Account.OWED):
-        before = "true" if saved.cash else "false"
-        raise UsageError(
-            f"money.cash: a visit from when cash was {before} is still open or unpaid. "
-            f"Set cash = {before}, press Leave and see it paid, and then change it."
-        )
-    if not cashier.visit.is_empty:
-        cashier.cash_out(Ending.SETTINGS, saved.ticket_payout)
-    saved.cash, saved.visit = money.cash, Visit()
+def _warn_of_edits(cabinet: Cabinet) -> None:
+    """Whoever has just edited the settings is at a terminal, and should hear there what that has done."""
+    if any(note.code == "setting" for note in cabinet.ledger.journal.notes):
+        for code, facts in warnings(cabinet).items():
+            if code.startswith(("return", "settings")):
+                log.warning("%s", warning_line(code, facts, Words()))

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from firmware.cabinet.saved import Bar as Bar
 from firmware.controller.scenes import Scene
 from firmware.money.records import Mode
 from firmware.words import Words
@@ -52,14 +53,6 @@ class Session(Struct, frozen=True):
 
     minutes: int
     net: int  # won less staked, without a result that is still hidden
-
-
-class Bar(Struct, frozen=True):
-    """The owner's own text and picture. None of it is trusted."""
-
-    name: str = "Moe's"
-    logo: str = ""  # the path of a picture
-    lines: tuple[str, ...] = ()  # for attract mode
 
 
 class Motion(Struct, frozen=True):

@@ -61,6 +61,11 @@ class Cashier:
         return self._accounts.visit
 
     @property
+    def bankk(self) -> int:
+        """The play money that has not been transferred."""
+        return self._ledger.meters.balance(Account.BANKK)
+
+    @property
     def pool(self) -> int | None:
         """The coins in it, or None where there is none."""
         size = self.settings.gift_pool

@@ -42,6 +42,8 @@ class Movement(Enum):
     CREDIT = Account.ATTENDANT, Account.GAME
     CREDIT_UNDONE = Account.GAME, Account.ATTENDANT
     UNCLAIMED = Account.OWED, Account.HOUSE
+    HANDPAY_UNDONE = Account.ATTENDANT, Account.OWED
+    UNCLAIMED_UNDONE = Account.HOUSE, Account.OWED
     JACKPOT_SHARE = Account.HOUSE, Account.JACKPOT
     JACKPOT_WON = Account.JACKPOT, Account.HOUSE
     BALANCE_CARRIED = Account.RESTORE, Account.GAME
@@ -70,6 +72,7 @@ class Count(StrEnum):
     COINS_SHORT = auto()  # counted out, but not found in the tray
     COINS_HANDPAID = auto()
     COINS_IN_DOUBT = auto()
+    DOUBTS_LAPSED = auto()  # payouts whose trays nobody counted
     COINS_REFILLED = auto()
     COINS_REMOVED = auto()  # from the hopper, by hand
     COINS_FOUND = auto()  # by counting the hopper
@@ -94,7 +97,7 @@ _FLOWS = {
 
 
 class Meters(Struct):
-    """Running totals that only go up, by name, and where each stood at the last new period and collection."""
+    """Running totals, by name, and where each stood at the last new period and collection."""
 
     lifetime: dict[str, int] = field(default_factory=dict)
     at_period_start: dict[str, int] = field(default_factory=dict)
@@ -117,6 +120,11 @@ class Meters(Struct):
         return self.total(Count.COINS_OUT) - self.total(Count.COINS_SHORT) + self.total(Count.TEST_COINS_OUT)
 
     @property
+    def has_hopper_level(self) -> bool:
+        """Whether anyone has ever told the books what is in the hopper."""
+        return self.total(Count.COINS_REFILLED) + self.total(Count.COINS_FOUND) > 0
+
+    @property
     def hopper_level(self) -> int:
         """Coins that should be in the hopper, if every refill was recorded."""
         added = self.total(Count.COINS_REFILLED) + self.total(Count.COINS_FOUND)
@@ -131,6 +139,13 @@ class Meters(Struct):
         if amount < 0:
             raise ValueError(f"meters only go up, but {_name(meter)} was given {amount}")
         self.lifetime[_name(meter)] = self.total(meter) + amount
+
+    def take_back(self, count: Count, amount: int) -> None:
+        """Takes an entry that is being undone off its count. Money is never taken back: it moves the other way."""
+        self.lifetime[count.value] = total = self.total(count) - amount
+        for mark in (self.at_period_start, self.at_collection):
+            if mark.get(count.value, 0) > total:
+                mark[count.value] = total
 
     def mark_collection(self) -> None:
         self.at_collection = dict(self.lifetime)

@@ -1,5 +1,6 @@
 """The payouts that are open, and the entries that each change to one makes."""
 
+from bisect import insort
 from copy import copy
 
 from firmware.money.ledger import Count, Ledger, Movement
@@ -25,6 +26,9 @@ class PayoutBook:
         """Forgets those that are settled, but for number `keep`, on which the hopper may yet report."""
         number = self.records[-1].number + 1 if self.records else 1
         lapsed = [each for each in self.records if each.doubtful and not each.owed][:-MOST_DOUBTS]
+        for each in lapsed:
+            self._ledger.meters.add(Count.DOUBTS_LAPSED, 1)
+            self._ledger.note("service", "doubt-lapsed", coins=each.doubted, visit=each.visit)
         self.records[:] = (
             each for each in self.records if each.owed or each.number == keep or (each.doubtful and each not in lapsed)
         )
@@ -86,6 +90,33 @@ class PayoutBook:
         coins = payout.owed
         self._discharge(payout, Movement.UNCLAIMED, coins)
         payout.unclaimed += coins
+        self.record(payout)
+
+    def has_paid_since(self, then: PayoutRecord) -> bool:
+        """Says whether anything has been paid or written off on a payout since this copy of it was made."""
+        if (now := self.numbered(then.number)) is None:
+            return then.owed > 0  # it has been settled, and forgotten
+        return (now.coins_out, now.owed) != (then.coins_out, then.owed)
+
+    def put_back(self, before: PayoutRecord, after: PayoutRecord) -> None:
+        """Reverses the attendant's entry that turned `before` into `after`, by entries the other way."""
+        if (payout := self.numbered(after.number)) is None:
+            payout = copy(after)
+            insort(self.records, payout, key=lambda each: each.number)
+        if (payout.counted, payout.stray) != (before.counted, before.stray):
+            # A count takes missing coins to be the strays, so they are cleared first and counted in again last.
+            self.correct(payout, min(payout.counted, before.counted))
+            self.correct(payout, before.counted)
+            self.count_stray(payout, before.stray)
+        if payout.by_hand != before.by_hand:
+            self._ledger.move(Movement.HANDPAY_UNDONE, before.owed_cents)
+            self._ledger.meters.take_back(Count.COINS_HANDPAID, payout.by_hand - before.by_hand)
+            payout.by_hand, payout.owed_cents = before.by_hand, before.owed_cents
+        if payout.unclaimed != before.unclaimed:
+            self._ledger.move(Movement.UNCLAIMED_UNDONE, before.owed_cents)
+            payout.unclaimed, payout.owed_cents = before.unclaimed, before.owed_cents
+        payout.method, payout.claim = before.method, before.claim
+        payout.corrected, payout.doubtful = before.corrected, before.doubtful
         self.record(payout)
 
     def _discharge(self, payout: PayoutRecord, movement: Movement, coins: int) -> None:

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import TypeVar
 
 import firmware
+from firmware.cabinet.host import BackupFacts, Program, StickSettings
 from firmware.config.changes import as_file
 from firmware.config.schema import Config
-from firmware.controller.host import BackupFacts, Program, StickSettings
 from firmware.errors import MoesError
 from firmware.money.backups import BackupStore
 from firmware.money.folder import BackupStatus, Folder

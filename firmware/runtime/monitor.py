@@ -12,12 +12,13 @@ from contextlib import closing
 import pygame
 
 from firmware.config.schema import ScreenSettings, SoundSettings
-from firmware.controller.presenter import locked_view
 from firmware.controller.view import Page, View
+from firmware.controller.views import locked_view
 from firmware.ui.desktop import has_desktop
 from firmware.ui.display import copy_turned, open_cabinet_display
 from firmware.ui.screen.screen import Screen
 from firmware.ui.speaker import Speaker
+from firmware.words import Words
 from hal.drivers import host
 
 NOTICE_SECONDS = 15.0
@@ -94,7 +95,7 @@ def post_notice(title: str, message: str, screen: ScreenSettings | None = None) 
     """Shows a message for long enough to read it, before systemd tries again."""
     if screen and not screen.enabled:
         return
-    view, until = locked_view(Page(title, (message,))), time.monotonic() + NOTICE_SECONDS
+    view, until = locked_view(Page(title, (message,)), Words()), time.monotonic() + NOTICE_SECONDS
     with closing(FullScreen(screen or _ANY_SCREEN, SoundSettings(volume=0, device=""))) as monitor:
         while not monitor.closed:
             monitor.show(view, time.monotonic())

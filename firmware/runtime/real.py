@@ -9,17 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from firmware.cabinet.chance import Chance
+from firmware.cabinet.tilts import Tilt
 from firmware.config.schema import Config
-from firmware.controller.chance import Chance
-from firmware.controller.coins.tilts import Tilt
 from firmware.controller.game import Advisor
 from firmware.controller.loop import PEOPLE, Inbox, Loop
-from firmware.controller.presenter import starting_view
 from firmware.controller.service.rescue import Rescue
-from firmware.controller.service.setup import SETUP_CHOSEN
+from firmware.controller.service.system import SETUP_CHOSEN
 from firmware.controller.start import start_controller
 from firmware.controller.view import View
-from firmware.controller.visit.previews import previews
+from firmware.controller.views import starting_view
 from firmware.errors import MoesError
 from firmware.lab.client import LabClient
 from firmware.money.backups import automatic_backups
@@ -30,6 +29,7 @@ from firmware.runtime.host import Computer
 from firmware.runtime.real_time import RealTime, Time, stopped_by_signals
 from firmware.runtime.stop_hook import remember_wiring
 from firmware.runtime.systemd import Systemd
+from firmware.words.errors import error_line
 from firmware.words.words import Words, phrase
 from hal.drivers.driver import Wires
 from hal.drivers.registry import connect
@@ -98,7 +98,7 @@ class RealCabinet:
             if self._host.restorer.is_due:
                 if not self._await(restored := self._host.run(self._host.restorer.finish), _RESTORING):
                     return
-                trouble = str(restored.result() or "")
+                trouble = error_line(failure, self._words) if (failure := restored.result()) else ""
             self._show_progress(self._words.say("Checking the books."))
             try:
                 with closing(Books(self._data, "real", time.time)) as books:
@@ -106,7 +106,8 @@ class RealCabinet:
             except BooksError as error:
                 if not self._systemd.present:
                     raise
-                self._stay_locked(f"{trouble} {error}".strip())
+                log.error("%s", error)
+                self._stay_locked(f"{trouble} {error_line(error, self._words)}".strip())
 
     def _start_again(self) -> None:
         self.wants_restart = True
@@ -126,20 +127,20 @@ class RealCabinet:
 
     def _play(self, books: Books, notice: str) -> None:
         controller = start_controller(self._config, books, Chance(), self._advisor, self._host, self._clock.now())
-        controller.context.presentation.notice = notice
+        controller.dialogue.notify(notice)
         if not books.commits:
-            controller.context.tilts.add(Tilt.NEW_BOOKS)
+            controller.cabinet.tilts.add(Tilt.NEW_BOOKS)
         # Whoever chooses the first PIN holds the cabinet, so it does not play until that is done.
-        needs_pin = not (self._config.panel.key or controller.context.saved.pin.digits)
-        controller.context.tilts.change_condition(Tilt.NO_PIN, needs_pin)
+        needs_pin = not (self._config.panel.key or controller.cabinet.lock.has_pin)
+        controller.cabinet.tilts.change_condition(Tilt.NO_PIN, needs_pin)
         remember_wiring(self._data, self._config)
         self.has_played = True
-        loop = Loop(controller, books, self._devices, self._inbox)
+        loop = Loop(controller, books, self._devices, self._inbox, self._advisor)
         with ExitStack() as beside:
             try:
                 loop.step()
                 self._show(loop.view)
-                self._front.prepare(previews(loop.context))
+                self._front.prepare(controller.visit.menu.previews())
                 self._systemd.ready("Running")
                 beside.enter_context(automatic_backups(self._host.store, self._inbox.report_damaged_books))
                 while self._goes_on():
@@ -152,11 +153,12 @@ class RealCabinet:
                 loop.shut_down()
             self._systemd.stopping()
             self._count_last_coins(loop)
+            loop.sign_off()
 
     def _count_last_coins(self, loop: Loop) -> None:
         """Books the coins that are already falling, in or out. Nothing new may start."""
         loop.devices = replace(loop.devices, acceptor=None, hopper=None)
-        began, saved = self._clock.now(), loop.context.saved
+        began, saved = self._clock.now(), loop.cabinet.saved
         while self._clock.now() - began < (LAST_COUNT_SECONDS if saved.ticket or saved.pulses else STOP_SECONDS):
             self._clock.sleep(RESTING_NAP)
             if self._inbox.waiting:
@@ -164,14 +166,15 @@ class RealCabinet:
 
     def _stay_locked(self, trouble: str) -> None:
         """Offers the rescue, with the books left free for `moes restore`. Once they change, systemd starts us anew."""
-        log.error("%s", trouble)
         folder, waiting = Folder(self._data), self._inbox.waiting
         found = _fingerprint(folder)
-        rescue = Rescue(trouble, self._config.panel, self._host, self._host.restorer.guard(), self._clock.now())
+        guard = self._host.restorer.guard()
+        rescue = Rescue(trouble, self._config.panel, self._words, self._host, guard, self._clock.now())
         self._systemd.ready(f"Locked: {trouble}")
         while self._goes_on() and _fingerprint(folder) == found:
             while waiting:
-                rescue.handle(waiting.popleft()[1], self._clock.now())
+                happened_at, event = waiting.popleft()
+                rescue.handle(event, happened_at, self._clock.now())
             rescue.tick(self._clock.now())
             self._clock.sleep(self._show(rescue.view()) - self._clock.now())
         self._systemd.stopping()
@@ -202,7 +205,7 @@ class RealCabinet:
         return due
 
     def _show_progress(self, progress: str) -> float:
-        return self._front.show(starting_view(progress), self._clock.now())
+        return self._front.show(starting_view(progress, self._words), self._clock.now())
 
     def _go_dark(self) -> None:
         self._front.go_dark()

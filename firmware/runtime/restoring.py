@@ -11,10 +11,10 @@ from pathlib import Path
 
 import msgspec
 
+from firmware.cabinet.host import BackupFacts
+from firmware.cabinet.restored import after_restore
+from firmware.cabinet.saved import Pin, Saved
 from firmware.config.schema import MoneySettings
-from firmware.controller.host import BackupFacts
-from firmware.controller.restored import after_restore
-from firmware.controller.saved import Pin, Saved
 from firmware.controller.service.rescue import Guard
 from firmware.errors import MoesError
 from firmware.files import drafting, rename, sync_path, write_safely

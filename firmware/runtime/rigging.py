@@ -4,7 +4,7 @@ import random
 from collections import defaultdict, deque
 from typing import Any
 
-from firmware.controller.chance import Chance
+from firmware.cabinet.chance import Chance
 
 
 class RiggedChance(Chance):

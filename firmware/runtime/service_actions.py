@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from firmware.config.parsing import parse_value
 from firmware.config.values import SettingError, read
 from firmware.controller import states
-from firmware.controller.questions import Confirm
-from firmware.controller.service import setting_dials, settings
 from firmware.controller.view import Mood
 from firmware.runtime import actions
 from firmware.runtime.actions import StepError, press
@@ -38,42 +36,48 @@ def enter_coins(simulation: SimulatedCabinet, option: str, coins: int) -> None:
         _confirm(simulation)
 
 
+def undo(simulation: SimulatedCabinet) -> None:
+    """Undoes the latest entry. One that cannot be undone is an error, as a refused setting is."""
+    if not (entries := simulation.loop.cabinet.entries.undoable):
+        raise StepError("there is no entry to undo.")
+    with in_service_menu(simulation, "coins", "undo", "ok"):
+        if entries[0] in simulation.loop.cabinet.entries.undoable:
+            raise StepError(simulation.view.notice)
+
+
 def export(simulation: SimulatedCabinet) -> None:
     """A copy that fails is an error, as a refused setting is."""
     if not simulation.host.has_stick():
         raise StepError("no stick is in. Write first: stick in DIR.")
     with in_service_menu(simulation, "stick", "export"):
         simulation.rest()
-        if (job := simulation.context.job) and job.future:
-            job.future.result()
+        if (job := simulation.loop.cabinet.job) and job.is_done:
+            job.result()
 
 
 def change_setting(simulation: SimulatedCabinet, key: str, text: str) -> None:
     """A change that the cabinet refuses is an error, so that a script cannot go on as if it had been made."""
     with in_service_menu(simulation, "settings"):
-        context = simulation.context
-        if (entry := settings.dialable(context).get(key)) is None:
-            raise StepError(
-                f"the menu cannot change {quoted(key)}. {suggestion(key, settings.dialable(context))[:200]}"
-            )
+        settings = simulation.controller.service.settings
+        if (entry := settings.dialable().get(key)) is None:
+            raise StepError(f"the menu cannot change {quoted(key)}. {suggestion(key, settings.dialable())[:200]}")
         try:
             value = read(parse_value(text), entry.hint, key)
         except SettingError as error:
             raise StepError(str(error)) from None
         parts = key.split(".")
         for depth in range(1, len(parts) + 1):
-            while (item := ".".join(parts[:depth])) not in settings.on_page(context):
+            while (item := ".".join(parts[:depth])) not in settings.list.on_page():
                 press(simulation, "next")
-            press(simulation, f"item-{settings.on_page(context).index(item) + 1}")
-        for answer in setting_dials.Dial(entry, context.config, context.words).answers(value):
+            press(simulation, f"item-{settings.list.on_page().index(item) + 1}")
+        for answer in settings.dial(entry).answers(value):
             actions.dial(simulation, answer)
         _confirm(simulation)
-        if settings.dialable(context)[key].value != value:
+        if settings.dialable()[key].value != value:
             raise StepError(simulation.view.notice or f"the buttons cannot dial {quoted(text)}.")
 
 
 def _confirm(simulation: SimulatedCabinet) -> None:
-    if simulation.view.state == Confirm.state:
-        press(simulation, "ok")
+    actions.confirm(simulation)
     if simulation.view.question:
         raise StepError(simulation.view.notice)

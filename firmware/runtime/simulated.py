@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from firmware.config.schema import Config
-from firmware.controller.context import Context
+from firmware.controller.controller import Controller
 from firmware.controller.flows import GAMES
 from firmware.controller.game import Advisor
 from firmware.controller.loop import Inbox, Loop
@@ -49,7 +49,7 @@ class SimulatedCabinet:
         self.starts = self.power_cuts = 0
         self._pi = Timers(cabinet.clock)
         self._start()
-        self._ejected_before = self.context.saved.meters.coins_ejected
+        self._ejected_before = self.loop.cabinet.saved.meters.coins_ejected
         self._trays: dict[int, int] = {}  # by payout
         self._filling, self._in_trays = 0, 0
         self._watch_trays()
@@ -60,13 +60,13 @@ class SimulatedCabinet:
         return self.loop.view
 
     @property
-    def context(self) -> Context:
-        return self.loop.context
+    def controller(self) -> Controller:
+        return self.loop.controller
 
     @property
     def host(self) -> SimulatedComputer:
-        assert isinstance(self.context.host, SimulatedComputer)
-        return self.context.host
+        assert isinstance(self.loop.cabinet.host, SimulatedComputer)
+        return self.loop.cabinet.host
 
     @property
     def now(self) -> float:
@@ -75,7 +75,7 @@ class SimulatedCabinet:
     @property
     def uncounted_coins(self) -> int:
         """What has left the hopper in this run, beyond what the books say."""
-        return self.cabinet.bowl.tray - (self.context.saved.meters.coins_ejected - self._ejected_before)
+        return self.cabinet.bowl.tray - (self.loop.cabinet.saved.meters.coins_ejected - self._ejected_before)
 
     def coins_in_tray(self, payout: PayoutRecord) -> int:
         """What someone who counted that payout's tray would find."""
@@ -141,6 +141,11 @@ class SimulatedCabinet:
             self.loop.devices.reels.show(self.leds.frame(self.view, self.now))
             self.run_for(0)
 
+    def sign_off(self) -> None:
+        """Ends the run in order, unless a planned outage gets there first."""
+        with suppress(PowerCut, Crash):
+            self.loop.sign_off()
+
     def close(self) -> None:
         self._pi.cancel_all()
         self.loop.books.close()
@@ -166,7 +171,7 @@ class SimulatedCabinet:
         """Puts the coins that have really fallen since the last look down to the payout that was at the tray."""
         if self._filling:
             self._trays[self._filling] += self.cabinet.bowl.tray - self._in_trays
-        payout, self._in_trays = self.context.payouts.at_tray(self.now), self.cabinet.bowl.tray
+        payout, self._in_trays = self.loop.cabinet.payouts.at_tray(self.now), self.cabinet.bowl.tray
         self._filling = payout.number if payout and payout.visit else 0
         self._trays.setdefault(self._filling, payout.in_tray if payout else 0)
 
@@ -191,9 +196,10 @@ def open_simulation(
         books = FallibleBooks(data, outages, host.wall_time)
         try:
             controller = start_controller(config, books, chance, advisor, host, clock.now(), game_types)
-            controller.context.presentation.notice = error_line(trouble, controller.context.words) if trouble else ""
+            if trouble:
+                controller.dialogue.notify(error_line(trouble, controller.dialogue.words))
             inbox = Inbox(clock.now)
-            return Loop(controller, books, connect(config, cabinet.wires, clock, inbox.put), inbox)
+            return Loop(controller, books, connect(config, cabinet.wires, clock, inbox.put), inbox, advisor)
         except BaseException:
             books.close()
             raise
@@ -202,6 +208,7 @@ def open_simulation(
         if isinstance(cabinet.hopper, VirtualCctalkHopper):
             _remember_total(cabinet.hopper, data / "virtual-hopper")
         yield simulation
+        simulation.sign_off()
 
 
 def _start_again() -> None:

@@ -18,9 +18,9 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 import firmware
+from firmware.cabinet.host import StickSettings
 from firmware.config.load import load
 from firmware.config.schema import Config
-from firmware.controller.host import StickSettings
 from firmware.errors import MoesError
 from firmware.files import drafting, sync_path, write_safely
 from firmware.logo import Logo, read_logo

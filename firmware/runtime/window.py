@@ -16,7 +16,6 @@ from msgspec.structs import replace
 from pygame import Rect, Surface
 
 from firmware.controller.view import Bar, Mood
-from firmware.controller.visit.previews import previews
 from firmware.errors import UsageError
 from firmware.money.guard import refuse_to_overwrite_books
 from firmware.runtime import actions
@@ -83,7 +82,7 @@ class Picture:
         changed = self._screen.draw(self._simulation.view, self._simulation.now, settled=settled)
         if not self._prepared:
             self._prepared = True
-            self._screen.prepare(previews(self._simulation.context))
+            self._screen.prepare(self._simulation.controller.visit.menu.previews())
         return self.front.draw(self._screen.surface, changed)
 
     def next_frame(self) -> float:

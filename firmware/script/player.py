@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from firmware.controller.service.coins import MOST_COINS, MOST_CREDIT
+from firmware.cabinet.commands import MOST_COINS, MOST_CREDIT
 from firmware.errors import MoesError
 from firmware.runtime import actions, service_actions
 from firmware.runtime.actions import StepError
@@ -124,7 +124,7 @@ class Player:
         actions.set_up_game(self._simulation, words[0].lower(), _options(words[1:]))
 
     def _step_rig(self, words: Words) -> None:
-        games = self._simulation.context.games.values()
+        games = self._simulation.controller.games
         draws = {"bankk": range(1_000_001), **{purpose: how for game in games for purpose, how in game.draws().items()}}
         if len(words) < 2 or words[0] not in draws:
             raise StepError(f"write it as: rig KIND and then the draws, where KIND is one of {', '.join(draws)}.")
@@ -199,6 +199,10 @@ class Player:
     def _step_credit(self, words: Words) -> None:
         coins = _whole(_only(words, "credit N"), 1, MOST_CREDIT)
         service_actions.enter_coins(self._simulation, "credit", coins)
+
+    def _step_undo(self, words: Words) -> None:
+        _nothing(words)
+        service_actions.undo(self._simulation)
 
     def _step_setting(self, words: Words) -> None:
         if len(words) < 2:

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from firmware.controller.saved import Saved
+from firmware.cabinet.saved import Saved
 from firmware.money.ledger import Count
 from firmware.runtime.simulated import SimulatedCabinet
 from firmware.ui.led_text import led_text
@@ -20,12 +20,12 @@ def state_of(simulation: SimulatedCabinet) -> dict[str, Any]:
         "game": view.balances.game,
         "owed": sum(payout.owed for payout in saved.accounts.payouts),
         "leave_pays": view.balances.leave_coins,
-        "pool": simulation.context.cashier.pool,
+        "pool": simulation.loop.cabinet.cashier.pool,
         "tray": simulation.cabinet.bowl.tray,
         "returned": simulation.cabinet.coins_returned,
         "rounds": saved.meters.total(Count.ROUNDS),
         "doubts": saved.meters.total(Count.COINS_IN_DOUBT),
-        "tilt": next(iter(simulation.context.saved.tilts), None),
+        "tilt": next(iter(simulation.loop.cabinet.saved.tilts), None),
         "warnings": list(view.warnings),
         "options": view.options,
         "last": last and {"game": last.game, "net": last.net, **last.facts},

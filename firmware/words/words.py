@@ -68,6 +68,13 @@ class Words:
 
         return format_datetime(time, "EEE yyyy-MM-dd HH:mm", locale=self.language) if time else self.say("not set")
 
+    def stored_time(self, at: int) -> str:
+        """Writes the Unix time of a record, which a clock that was wrong may have made nonsense of."""
+        try:
+            return f"{datetime.fromtimestamp(at):%Y-%m-%d %H:%M}"
+        except (OverflowError, OSError, ValueError):
+            return self.say("clock not set")
+
     def listed(self, items: Sequence[str]) -> str:
         """Writes "a, b, and c"."""
         from babel.lists import format_list

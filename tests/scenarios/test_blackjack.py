@@ -94,7 +94,7 @@ def test_the_hole_card_is_in_no_view_until_the_round_is_over(moes):
 
 def test_a_hand_resumes_with_the_same_cards_and_the_same_shoe(cabinet):
     moes = deal(cabinet().fund(), "2 9 2 7")
-    before, next_card = moes.text, moes.simulation.context.saved.games["blackjack"].shoe.cards[-1]
+    before, next_card = moes.text, moes.simulation.loop.cabinet.saved.games["blackjack"].shoe.cards[-1]
     moes = cabinet(seed=99)
     assert moes.text == before
     assert moes("choose hit").simulation.view.page.scene.hands[0].cards[2].card == next_card
@@ -109,7 +109,7 @@ def test_an_abandoned_hand_is_played_out(moes, cards, net):
 def test_the_shoe_is_shuffled_at_the_cut_card_and_in_cash_every_round(cabinet):
     def cards_left(moes):
         deal(moes, "A 9 K 7")
-        return len(moes.simulation.context.saved.games["blackjack"].shoe.cards)
+        return len(moes.simulation.loop.cabinet.saved.games["blackjack"].shoe.cards)
 
     moes = cabinet("blackjack.variants.classic.cut_card=8").fund()
     assert [cards_left(moes) for _ in range(3)] == [308, 304, 308]

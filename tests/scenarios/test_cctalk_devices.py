@@ -172,7 +172,7 @@ def test_serial_numbers_may_have_four_bytes(cabinet, model):
     for device in moes.cabinet.wire.devices:
         device.serial, device.serial_size = 0xC0FFEE42, 4
     assert (moes("cut; coin 3; choose leave").tray, moes.tilt) == (3, None)
-    assert moes.simulation.context.saved.acceptor_mark.serial == 0xC0FFEE42
+    assert moes.simulation.loop.cabinet.saved.acceptor_mark.serial == 0xC0FFEE42
 
 
 @pytest.mark.parametrize(("bit", "words"), [(3, "covered"), (4, "light"), (8, "light"), (11, "finger"), (18, "PIN")])

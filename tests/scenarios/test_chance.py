@@ -5,9 +5,7 @@ from collections import Counter
 
 import pytest
 
-from firmware.controller.chance import Chance
-from firmware.controller.visit.games import start_round
-from firmware.controller.visit.leave import leave
+from firmware.cabinet.chance import Chance
 from firmware.runtime.rigging import RiggedChance
 
 # Chi-squared is above this once in a thousand times, by its degrees of freedom.
@@ -22,12 +20,14 @@ def is_even(draws, values):
 
 def rounds(moes, set_up, count):
     """The recall of many rounds. They skip the buttons and the disk, which have no part in a draw."""
-    context = moes("rig bankk 20000; choose check; choose transfer; choose most; choose ok")(set_up).simulation.context
-    game = context.game
+    controller = moes("rig bankk 20000; choose check; choose transfer; choose most; choose ok")(
+        set_up
+    ).simulation.controller
+    game = controller.games.chosen
     for _ in range(count):
-        if start_round(game, context) in game.phases:
-            game.finish(context.for_game(game))
-    return [record.detail for record in context.ledger.journal.rounds]
+        if controller.visit.rounds.start(game) in game.phases:
+            game.finish(controller.games.context(game))
+    return [record.detail for record in controller.cabinet.ledger.journal.rounds]
 
 
 @pytest.mark.parametrize("chance", [Chance, lambda: RiggedChance(None)], ids=["real", "simulated"])
@@ -62,9 +62,9 @@ def test_a_fresh_shoe_deals_each_rank_evenly(cabinet):
 
 def test_the_bankk_gives_each_whole_amount_of_its_range_evenly(cabinet):
     moes, gifts = cabinet("money.bankk=[200, 203]"), []
-    context, machine = moes.simulation.context, moes.simulation.loop.controller.machine
+    cabinet, machine = moes.simulation.loop.cabinet, moes.simulation.loop.controller.machine
     for _ in range(400):
-        machine.row("check").run(context)
-        gifts.append(context.bankk)
-        leave(context)
+        machine.row("check").run()
+        gifts.append(cabinet.cashier.bankk)
+        machine.row("leave").run()
     assert is_even(gifts, range(20000, 20400, 100))

@@ -31,7 +31,7 @@ def test_what_can_heal_by_itself_pays_exactly_once(winner, mishap):
 @pytest.mark.parametrize(("model", "form"), [("flow", "serial"), ("sch2", "zeros"), ("alberici", "zeros")])
 def test_a_named_dispense_form_pays_at_the_first_try(cabinet, model, form):
     moes = cabinet(f"sim.hopper_model={model}", f"hopper.form={form}").win_30()("choose leave")
-    assert (moes.tray, moes.simulation.context.saved.tickets) == (30, 1)
+    assert (moes.tray, moes.simulation.loop.cabinet.saved.tickets) == (30, 1)
 
 
 @pytest.mark.parametrize(("fault", "tilt"), [("jam", "hopper-jam"), ("empty", "hopper-empty")])
@@ -57,7 +57,7 @@ def test_clearing_a_jam_that_is_still_there_tilts_again(winner):
 
 def test_more_than_255_coins_take_several_dispenses(cabinet):
     moes = cabinet("money.prize_cap=1000", "money.gift_pool=none", "slots.triple=600").win_30()("choose leave")
-    assert (moes.tray, moes.simulation.context.saved.tickets) == (600, 3)
+    assert (moes.tray, moes.simulation.loop.cabinet.saved.tickets) == (600, 3)
 
 
 def test_the_running_total_may_wrap(cabinet):
@@ -68,14 +68,14 @@ def test_the_running_total_may_wrap(cabinet):
 
 def test_a_hopper_that_never_takes_the_order_is_tried_a_bounded_number_of_times(winner):
     winner("fault ignore 167; choose leave")
-    assert (winner.tilt, winner.owed, winner.simulation.context.saved.tickets) == ("hopper-refused", 30, 4)
+    assert (winner.tilt, winner.owed, winner.simulation.loop.cabinet.saved.tickets) == ("hopper-refused", 30, 4)
     assert winner("attend").tray == 30
 
 
 def test_restarts_that_keep_cutting_a_dispense_short_are_not_held_against_the_hopper(winner):
     winner.cabinet.buttons[3].tap()
     for tickets in range(1, 9):
-        while winner.simulation.context.saved.tickets < tickets and not winner.simulation.context.saved.tilts:
+        while winner.simulation.loop.cabinet.saved.tickets < tickets and not winner.simulation.loop.cabinet.saved.tilts:
             winner.simulation.run_for(0.01)
         winner.simulation.crash()
     assert (winner("wait 20").tray, winner.tilt) == (30, None)
@@ -83,7 +83,7 @@ def test_restarts_that_keep_cutting_a_dispense_short_are_not_held_against_the_ho
 
 def test_the_same_payout_event_twice_is_paid_once(winner):
     start_paying(winner)
-    ticket = winner.simulation.context.saved.ticket
+    ticket = winner.simulation.loop.cabinet.saved.ticket
     winner.simulation.loop.devices.hopper.dispense(ticket)
     winner.simulation.loop.inbox.put(CoinsOut(ticket.number, ticket.paid))
     winner.simulation.rest()

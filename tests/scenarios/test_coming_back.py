@@ -15,7 +15,7 @@ STAND_ON_20 = "rig cards 10 9 10 9; pull; choose stand"
 
 
 def board(moes, name="win.coins", period=Period.TONIGHT):
-    return [(place.name, place.score) for place in moes.simulation.context.saved.scores.boards.top(name, period)]
+    return [(place.name, place.score) for place in moes.simulation.loop.cabinet.saved.scores.boards.top(name, period)]
 
 
 def twozi(moes, name):
@@ -78,14 +78,14 @@ def test_a_run_of_right_decisions_ends_at_a_wrong_one_and_the_coachs_do_not_coun
 def test_the_attendant_removes_a_name_and_turns_the_boards_over(moes):
     twozi(twozi(moes, "RUDE"), "AMY")("key; choose boards; choose remove; enter RUDE")
     assert board(moes, "tenzi.2", Period.ALL_TIME) == [("AMY", 1)]
-    assert "RUDE" not in moes.simulation.context.saved.recent_names
+    assert "RUDE" not in moes.simulation.loop.cabinet.saved.recent_names
     moes("choose new-night; choose ok; choose empty; choose back")
     assert [len(board(moes, "tenzi.2", period)) for period in Period] == [0, 1, 1]
 
 
 def test_the_boards_turn_over_by_the_clock_and_stand_still_without_one(moes, monkeypatch):
     def kept(time):
-        monkeypatch.setattr(moes.simulation.context.host, "local_time", lambda: time)
+        monkeypatch.setattr(moes.simulation.loop.cabinet.host, "local_time", lambda: time)
         return [len(board(moes("wait 60"), "tenzi.2", period)) for period in Period]
 
     kept(datetime(2027, 1, 2, 23))  # a Saturday

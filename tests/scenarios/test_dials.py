@@ -11,7 +11,7 @@ def press_label(moes, shown):
 
 
 def name_of(moes):
-    return moes.simulation.context.visit.setups["tenzi"]["name"]
+    return moes.simulation.loop.cabinet.saved.visit.setups["tenzi"]["name"]
 
 
 def test_thirty_seven_dollars_take_six_presses(moes):
@@ -30,15 +30,15 @@ def test_tony_takes_twelve_presses_and_two_the_next_time(moes):
 
 def test_the_groups_lead_to_every_letter_once(moes):
     moes("choose games; choose tenzi")
-    context, machine = moes.simulation.context, moes.simulation.loop.controller.machine
-    prompt = context.navigation.prompt
+    dialogue, machine = moes.simulation.controller.dialogue, moes.simulation.loop.controller.machine
+    prompt = dialogue.navigation.prompt
 
     def letters_under(group):
         found = ""
         for button in range(4):
             prompt.letters, prompt.edited = group, False
             if row := machine.buttons()[button]:
-                row.run(context)
+                row.run()
                 found += letters_under(prompt.letters) if prompt.letters else prompt.value
         return found
 

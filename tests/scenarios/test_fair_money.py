@@ -63,7 +63,7 @@ def test_with_the_pool_used_up_bankk_play_is_for_fun(cabinet):
 
 def test_an_attendants_credit_is_own_money_and_not_in_the_cash_box(cabinet):
     moes = cabinet(EMPTY_POOL, "money.prize_cap=0")
-    moes.simulation.context.cashier.credit(7)
+    moes.simulation.loop.cabinet.cashier.credit(7)
     assert (moes("choose leave").tray, moes.meters.cash_box, moes.meters.total(Movement.CREDIT)) == (7, 0, 700)
 
 
@@ -102,8 +102,12 @@ def test_cash_left_on_the_meter_keeps_its_value_but_not_the_old_prizes(cabinet):
 
 def test_terms_from_before_an_upgrade_are_kept_as_far_as_they_fit(cabinet):
     moes = cabinet()("coin 5")
-    moes.simulation.context.saved.terms = {"money": {"coin_value": 100, "gone": 1}, "slots": {"stake": "?"}, "x": {}}
-    moes.simulation.context.apply_settings = lambda: False
+    moes.simulation.loop.cabinet.saved.terms = {
+        "money": {"coin_value": 100, "gone": 1},
+        "slots": {"stake": "?"},
+        "x": {},
+    }
+    moes.simulation.loop.cabinet.apply_settings = lambda: False
     moes("wait 11")
     moes = cabinet("money.coin_value=5", "slots.triple=7")
     assert moes(WIN).leave_pays == 12

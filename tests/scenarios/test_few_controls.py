@@ -70,7 +70,7 @@ def test_the_attendant_can_do_the_rounds(cabinet, settings):
     moes = cabinet(*settings, NO_KEY)("coin 9; fault jam 3; choose leave; attend")
     assert (moes.tray, moes.tilt) == (9, None)
     moes("key; choose coins; choose refill; enter 231; choose back; choose tests; choose hopper; choose pay-1; key")
-    assert (moes.meters.hopper_level, moes.simulation.context.state.service) == (221, "")
+    assert (moes.meters.hopper_level, moes.simulation.controller.dialogue.state.service) == (221, "")
 
 
 def test_without_a_lever_play_says_the_stake_and_skips_the_spin(cabinet):

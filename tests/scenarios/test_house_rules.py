@@ -7,12 +7,11 @@ from datetime import datetime
 
 import pytest
 
+from firmware.cabinet.host import Program
 from firmware.cabinet.house_rules import is_on_timetable
 from firmware.config.changes import as_file, changes_towards
 from firmware.config.stack import Source, Stack
-from firmware.controller.host import Program
 from firmware.controller.service import fairness
-from firmware.controller.service.settings import dialable
 from firmware.controller.settings import check_returns, load_config
 from firmware.errors import MoesError, UsageError
 from firmware.money.ledger import Count, Movement, Note
@@ -37,7 +36,7 @@ def audit_trail(moes):
 
 
 def set_clock(monkeypatch, moes, time):
-    monkeypatch.setattr(type(moes.simulation.context.host), "local_time", lambda _: time)
+    monkeypatch.setattr(type(moes.simulation.loop.cabinet.host), "local_time", lambda _: time)
     return moes("wait 61")
 
 
@@ -74,7 +73,7 @@ def test_a_change_waits_for_the_next_visit(moes):
     ],
 )
 def test_each_kind_of_setting_can_be_dialled_and_outlasts_a_cut(moes, key, text, value):
-    found = moes(f"setting {key} {text}; cut").simulation.context.config
+    found = moes(f"setting {key} {text}; cut").simulation.loop.cabinet.config
     for name in key.split("."):
         found = found[name] if isinstance(found, dict) else getattr(found, name)
     assert found == value
@@ -85,7 +84,10 @@ def test_no_limit_can_be_given_a_number_again(cabinet):
 
 
 def test_the_wiring_and_the_mode_are_not_on_the_buttons(moes):
-    assert not {"money.cash", "pins.lever", "hopper.driver", "leds.driver"} & dialable(moes.simulation.context).keys()
+    assert (
+        not {"money.cash", "pins.lever", "hopper.driver", "leds.driver"}
+        & moes.simulation.controller.service.settings.dialable().keys()
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,7 +104,7 @@ def test_a_change_passes_the_files_checks(cabinet, settings, change, complaint):
     moes = cabinet(*settings)
     with pytest.raises(MoesError, match=complaint):
         moes(f"setting {change}")
-    assert moes.simulation.context.config == load_config(None, settings)
+    assert moes.simulation.loop.cabinet.config == load_config(None, settings)
 
 
 def test_an_edit_of_the_same_key_wins_and_another_keys_does_not(cabinet):

@@ -144,7 +144,7 @@ def test_tenzi_for_tokens_shows_and_pays_whole_coins(moes):
 def test_coin_play_refuses_a_game_and_says_why(cabinet, settings, lab, game, reason):
     moes = cabinet(*settings, f"visit.first_game={game}", advisor=lab)("coin 20; pull")
     assert (moes.rounds, "play" in moes.options, reason in moes.text) == (0, False, True)
-    assert moes("choose leave").fund()("pull").simulation.context.saved.visit.has_staked
+    assert moes("choose leave").fund()("pull").simulation.loop.cabinet.saved.visit.has_staked
 
 
 def test_a_generous_tenzi_is_only_free_for_coins(cabinet):
@@ -203,7 +203,7 @@ def test_help_shows_this_visitors_paytable_and_limits(cabinet):
 
 def test_play_money_and_coins_have_a_board_each(moes):
     moes.win_30()("coin 5;" + WIN + "choose leave")
-    boards = moes.simulation.context.saved.scores.boards
+    boards = moes.simulation.loop.cabinet.saved.scores.boards
     assert [boards.top(name, "tonight")[0].score for name in ("win", "win.coins")] == [3000, 1500]
 
 

@@ -64,7 +64,7 @@ def test_an_owners_whole_week(cabinet, tmp_path):
     moes = cabinet()(f'expect rounds 0; stick in "{stick}"; key; choose stick; choose restore; choose ok; choose ok')
     moes("expect tilt books-restored; key; choose resume; expect rounds 5")
     assert (tonight(moes)["In the hopper"], moes.meters.total(Count.COLLECTED_COUNTED)) == ("223", 2900)
-    assert moes.simulation.context.config.happy_hour.days.friday
+    assert moes.simulation.loop.cabinet.config.happy_hour.days.friday
     moes("key; choose system; choose clock; enter 2031; enter 3; enter 10; enter 16; enter 0; key")
     assert moes("coin 5; rig reels 1 1 1; pull").last["net"] == 1500
 

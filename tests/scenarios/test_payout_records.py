@@ -32,8 +32,8 @@ def test_correcting_the_last_visitors_tray_leaves_this_visitors_hand_alone(cabin
 
 
 def test_the_audit_catches_a_stake_without_a_round(moes):
-    moes("coin 5").simulation.context.cashier.stake(500)
-    moes.simulation.context.saved.accounts.purse = type(moes.simulation.context.cashier.purse)()
+    moes("coin 5").simulation.loop.cabinet.cashier.stake(500)
+    moes.simulation.loop.cabinet.saved.accounts.purse = type(moes.simulation.loop.cabinet.cashier.purse)()
     with pytest.raises(BooksError, match="rounds' stakes come to 0"):
         audited(moes("wait 11"))
 
@@ -106,7 +106,7 @@ def test_a_claim_that_nobody_comes_for_can_be_cancelled(cabinet):
 
 
 def test_with_too_many_claims_waiting_the_attendant_is_called(cabinet, monkeypatch):
-    monkeypatch.setattr("firmware.controller.coins.payouts.MOST_CLAIMS", 2)
+    monkeypatch.setattr("firmware.cabinet.payouts.MOST_CLAIMS", 2)
     moes = cabinet(CLAIMS)
     assert [moes("coin; choose leave").tilt for _ in range(3)] == [None, None, "handpay"]
     assert (moes("attend").tilt, moes.owed) == (None, 2)

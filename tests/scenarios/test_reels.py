@@ -78,12 +78,12 @@ def test_a_pay_of_no_more_than_the_bet_is_not_called_a_win(cabinet):
 def test_what_shows_beside_the_line_is_no_likelier_there_than_on_it(cabinet):
     """Over real draws, and also just after two top symbols, which is where a machine would tease."""
     moes, spins = cabinet(*MINE)("coin 1; game reels machine=mine"), 2500
-    context = moes.simulation.context
-    game, rows, teased = context.games["reels"], Counter(), Counter()
-    context.cashier.credit(spins)
+    games = moes.simulation.controller.games
+    game, rows, teased = games.named("reels"), Counter(), Counter()
+    moes.simulation.loop.cabinet.cashier.credit(spins)
     for _ in range(spins):
-        game.start(context.for_game(game))
-        scene = game.page(context.for_game(game)).scene
+        game.start(games.context(game))
+        scene = game.page(games.context(game)).scene
         for reel, (strip, stop) in enumerate(zip(scene.glass.strips, scene.stops, strict=True)):
             for row in (-1, 0, 1):
                 symbol = strip[(stop + row) % len(strip)]

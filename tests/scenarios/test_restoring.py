@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 import pytest
 
-from firmware.controller.restored import after_restore
+from firmware.cabinet.restored import after_restore
 from firmware.controller.settings import load_config
 from firmware.money import restore as restoring
 from firmware.money.audit import audit, head_of, read_books, read_file
@@ -112,11 +112,17 @@ def test_a_jackpot_carries_over_as_it_stood(cabinet, card):
     moes = cabinet("money.top_prize=none")("coin 12; game reels machine=moon coins=3")
     spin = "rig line blank blank blank; pull"
     backup = moes(spin) and card.back_up()
-    fund = moes(spin)(spin).simulation.context.saved.jackpots.copy()
+    fund = moes(spin)(spin).simulation.loop.cabinet.saved.jackpots.copy()
     moes = card.restore(moes, backup, "money.top_prize=none")
-    assert moes.simulation.context.saved.jackpots == fund != {}
-    won = moes(f"{RESUME}; game reels machine=moon coins=3; rig line moon moon moon; pull").simulation.context.saved
-    assert card.restore(moes, backup, "money.top_prize=none").simulation.context.saved.jackpots == won.jackpots != fund
+    assert moes.simulation.loop.cabinet.saved.jackpots == fund != {}
+    won = moes(
+        f"{RESUME}; game reels machine=moon coins=3; rig line moon moon moon; pull"
+    ).simulation.loop.cabinet.saved
+    assert (
+        card.restore(moes, backup, "money.top_prize=none").simulation.loop.cabinet.saved.jackpots
+        == won.jackpots
+        != fund
+    )
 
 
 @pytest.mark.parametrize("loss", [Card.ruin, Card.renew])
@@ -142,7 +148,7 @@ def test_another_cabinets_debts_are_held_and_this_ones_stand(cabinet, card):
     theirs = card.back_up()
     moes = card.restore(card.renew(moes, CLAIMS)("coin 9; choose leave; coin 2"), theirs, CLAIMS)
     assert (card.debts(), moes.game, moes.pool) == ([(Method.HELD, 4), (Method.CLAIM, 9)], 200, 200)
-    assert moes.simulation.context.host.store.whose(head_of(theirs, card.folder)) is Whose.OTHER
+    assert moes.simulation.loop.cabinet.host.store.whose(head_of(theirs, card.folder)) is Whose.OTHER
 
 
 def test_a_newer_backup_restored_after_an_older_one_forgets_none_of_its_debts(cabinet, card):
@@ -176,7 +182,7 @@ def test_a_restore_that_is_cut_short_still_finds_the_debts(cabinet, card, monkey
 def test_a_cabinets_own_backups_come_first_and_anothers_are_known(moes, card, tmp_path):
     (stick := tmp_path / "stick").mkdir()
     moes(f'coin 9; stick in "{stick}"; export')
-    restorer = card.renew(moes)(f'coin 1; stick in "{stick}"; export').simulation.context.host.restorer
+    restorer = card.renew(moes)(f'coin 1; stick in "{stick}"; export').simulation.loop.cabinet.host.restorer
     offered = [restorer.fetch(skip, stick_files.places(stick)) for skip in (0, 1)]
     assert [each.whose for each in offered] == [Whose.OURS, Whose.OTHER]
     assert offered[0].name < offered[1].name
@@ -184,7 +190,7 @@ def test_a_cabinets_own_backups_come_first_and_anothers_are_known(moes, card, tm
 
 def test_automatic_backups_go_to_a_stick_only_once_it_has_had_a_copy(moes, tmp_path):
     (stick := tmp_path / "stick").mkdir()
-    store = moes(f'coin; stick in "{stick}"').simulation.context.host.store
+    store = moes(f'coin; stick in "{stick}"').simulation.loop.cabinet.host.store
     back_up(store, pytest.fail)
     assert not list(stick.iterdir())
     moes("export; coin")
@@ -206,11 +212,11 @@ def test_no_copy_holds_a_secret(cabinet, card, tmp_path):
 @pytest.mark.parametrize("loss", [lambda _, moes: moes, Card.ruin])
 def test_the_cards_pin_wins_over_that_of_an_old_backup(cabinet, card, loss):
     moes = cabinet(NO_KEY)
-    moes.simulation.context.saved.pin.digits = "431243"
+    moes.simulation.loop.cabinet.saved.pin.digits = "431243"
     (backup,) = (ROOT / "tests/fixtures/stick-v2").glob("*.sqlite")
     assert PIN in backup.read_bytes()
     moes = card.restore(loss(card, moes("coin")), backup, NO_KEY)
-    assert moes.simulation.context.saved.pin.digits == "431243"
+    assert moes.simulation.loop.cabinet.saved.pin.digits == "431243"
     assert card.debts() == [(Method.HELD, 30), (Method.HELD, 4)]
 
 

@@ -25,7 +25,7 @@ def test_the_count_of_an_earlier_ticket_settles_nothing_of_this_one(moes):
     moes("coin 4; choose leave; coin 20")
     simulation = moes.simulation
     moes.cabinet.buttons[3].tap()
-    while not simulation.context.saved.ticket:
+    while not simulation.loop.cabinet.saved.ticket:
         simulation.run_for(0.01)
     simulation.loop.inbox.put(CoinsOut(ticket=1, paid=4, ended=True))
     assert (moes("wait 20").tray, moes.owed, simulation.uncounted_coins, moes.tilt) == (24, 0, 0, None)

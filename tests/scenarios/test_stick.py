@@ -38,7 +38,7 @@ def test_each_copy_has_its_own_folder_and_its_settings_read_back(cabinet, stick)
     first, second = sorted((stick / "moes").iterdir())
     assert sorted(path.suffix for path in second.iterdir()) == [".csv", ".html", ".sqlite", ".toml"]
     assert load_config(first / "settings.toml") == load_config(None, ['bar.name="Zoë\'s"'])
-    assert load_config(second / "settings.toml") == moes.simulation.context.config
+    assert load_config(second / "settings.toml") == moes.simulation.loop.cabinet.config
 
 
 def test_there_is_no_copy_without_a_stick(moes, stick):
@@ -94,14 +94,14 @@ def test_settings_are_found_as_windows_names_them_before_an_older_copy(moes, sti
     moes(f'stick in "{stick}"; export')
     (stick / name).write_text("[slots]\ntriple = 15")
     assert name in moes(LOAD).text
-    assert moes("choose ok").simulation.context.config.slots.triple == 1500
+    assert moes("choose ok").simulation.loop.cabinet.config.slots.triple == 1500
 
 
 def test_loading_shows_the_changes_asks_first_and_leaves_the_wiring(moes, stick):
     (stick / "settings.toml").write_text("[slots]\ntriple = 15\n[pins]\npress_ms = 9", encoding="utf-16")
     moes(f'stick in "{stick}"; {LOAD}; expect text "returns 92.5%"; expect text pins.press_ms; choose back')
-    assert moes.simulation.context.config.slots.triple == 3000
-    config = moes("choose load; choose ok").simulation.context.config
+    assert moes.simulation.loop.cabinet.config.slots.triple == 3000
+    config = moes("choose load; choose ok").simulation.loop.cabinet.config
     assert (config.slots.triple, config.pins.press_ms) == (1500, 5)
 
 
@@ -121,7 +121,7 @@ def test_bad_settings_on_a_stick_are_refused_by_name(moes, stick, content, words
     if content:
         (stick / "settings.toml").write_bytes(content)
     assert words in moes(f'stick in "{stick}"; {LOAD}').text
-    assert moes.simulation.context.config == load_config()
+    assert moes.simulation.loop.cabinet.config == load_config()
 
 
 def test_a_logo_is_kept_on_the_card_and_travels_with_the_next_copy(moes, stick):
@@ -142,7 +142,7 @@ def test_a_restore_is_shown_first_and_needs_the_stick_no_longer(moes, stick):
     moes(f'{FIND}; expect text "From the stick"; expect text $9.00; stick out; choose ok; choose back; key')
     moes(f'expect game 400; stick in "{stick}"; {FIND}; stick out; choose ok; choose ok')
     moes("expect tilt books-restored; expect game 400; expect rounds 0")
-    assert moes.simulation.context.config.slots.triple == 2000
+    assert moes.simulation.loop.cabinet.config.slots.triple == 2000
     assert (stick.parent / "books" / "replaced-1" / "books.sqlite").exists()
 
 
@@ -168,14 +168,14 @@ def test_a_backup_that_would_keep_the_cabinet_from_starting_is_not_offered(cabin
 def test_a_table_from_a_stick_can_be_changed_on_the_buttons(moes, stick):
     (stick / "config.toml").write_text("[blackjack.variants.ours]\ndecks = 2")
     moes(f'stick in "{stick}"; {LOAD}; choose ok; key; setting blackjack.variants.ours.decks 4; cut')
-    assert moes.simulation.context.config.blackjack.variants["ours"].decks == 4
+    assert moes.simulation.loop.cabinet.config.blackjack.variants["ours"].decks == 4
 
 
 def test_a_stick_cannot_lift_the_door_rule_while_the_door_is_shut(cabinet, stick):
     (stick / "settings.toml").write_text("")
     moes = cabinet("service.test_needs_door=true")(f'stick in "{stick}"; {LOAD}; choose ok')
-    assert moes.simulation.context.config.service.test_needs_door
-    assert not moes("door open; choose ok").simulation.context.config.service.test_needs_door
+    assert moes.simulation.loop.cabinet.config.service.test_needs_door
+    assert not moes("door open; choose ok").simulation.loop.cabinet.config.service.test_needs_door
 
 
 def test_the_clock_is_set_logged_and_stamps_the_books(moes):

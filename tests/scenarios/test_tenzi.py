@@ -6,7 +6,7 @@ from firmware.games.tenzi.dice import NAMES
 
 def play_out(moes):
     moes("pull")
-    while moes.simulation.context.visit.playing:
+    while moes.simulation.loop.cabinet.saved.visit.playing:
         moes("pull")
     return moes
 

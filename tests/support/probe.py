@@ -45,16 +45,16 @@ class Probe:
 
     @property
     def in_visit(self):
-        return self._simulation.context.saved.in_visit
+        return self._simulation.loop.cabinet.saved.in_visit
 
     @property
     def latest_settings(self):
         """The file, with the owner's changes from the menu."""
-        return self._simulation.context.house_rules.standing
+        return self._simulation.loop.cabinet.house_rules.standing
 
     def meter_behind_the_view(self, name):
         """Whether or not it has been committed."""
-        return self._simulation.context.saved.meters.lifetime.get(name, 0)
+        return self._simulation.loop.cabinet.saved.meters.lifetime.get(name, 0)
 
     def offers(self, option):
         return is_offered(self._simulation, option)

@@ -1,5 +1,6 @@
 """Tests act as a visitor would: they write script steps and read the state that scripts see."""
 
+import json
 import os
 import subprocess
 import sys
@@ -9,9 +10,11 @@ from pathlib import Path
 from firmware.controller.settings import load_config
 from firmware.games.blackjack.advice import Trial
 from firmware.money.database import connect
+from firmware.money.ledger import Note
 from firmware.runtime.simulated import open_simulation
 from firmware.script.player import Player
 from firmware.script.state import state_of
+from firmware.words.log import log_line
 
 ROOT = Path(__file__).parents[2]
 CASH = ("money.cash=true", "money.bankk=[0,0]", "slots.triple=15")
@@ -65,7 +68,7 @@ class Visitor:
 
     @property
     def meters(self):
-        return self.simulation.context.saved.meters
+        return self.simulation.loop.cabinet.saved.meters
 
     def fund(self, dollars=100, bankk=500):
         return self(f"rig bankk {bankk}; choose check; choose transfer; enter {dollars}")
@@ -79,7 +82,8 @@ class Visitor:
             return books.execute(sql).fetchall()
 
     def logged(self, kind):
-        return [text for (text,) in self.query(f"SELECT text FROM log WHERE kind = '{kind}' ORDER BY seq")]
+        rows = self.query(f"SELECT kind, code, coins, text, facts FROM log WHERE kind = '{kind}' ORDER BY seq")
+        return [log_line(Note(*row[:4], json.loads(row[4] or "{}")), self.simulation.view.words) for row in rows]
 
 
 def run_moes(*arguments, stdin="", cwd=None, **environment):

@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 
 from firmware.cabinet.house_rules import HouseRules
+from firmware.cabinet.saved import Saved
 from firmware.cli.backups import owners_folder
 from firmware.cli.options import cabinet_settings
 from firmware.config.schema import Config
 from firmware.config.stack import Stack
-from firmware.controller.saved import Saved
 from firmware.controller.settings import GameOdds
 from firmware.errors import MoesError
 from firmware.money.audit import read_books

@@ -9,7 +9,7 @@ from firmware.controller.flows.reels.flow import ReelMachines
 from firmware.controller.flows.slots import Slots
 from firmware.controller.flows.tenzi import Tenzi
 from firmware.controller.flows.tenzi_party import TenziParty
-from firmware.controller.game import Game, Pieces, RoundRecord
+from firmware.controller.game import VOID, Game, Pieces, RoundRecord
 from firmware.words import Words
 
 GAMES: tuple[type[Game[Any]], ...] = (Slots, Tenzi, Blackjack, ReelMachines, VideoPoker, TenziParty, StrategyLab)
@@ -17,6 +17,8 @@ GAMES: tuple[type[Game[Any]], ...] = (Slots, Tenzi, Blackjack, ReelMachines, Vid
 
 def recall(played: RoundRecord, words: Words) -> tuple[str, ...]:
     """Tells a round of the books: from its figures, or as it was written down if it has none."""
+    if played.variant == VOID:
+        return (words.say("The round could not be resumed, so its stake was given back."),)
     game = _game_of(played)
     return game.recall(played, words) if game else tuple(played.detail.splitlines())
 

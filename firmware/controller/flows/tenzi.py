@@ -8,6 +8,7 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta, Struct, field
 
+from firmware.cabinet.scores import Board
 from firmware.config.checks import check_order
 from firmware.config.schema import MAX_NAME, Config, GameSettings, WholeStake
 from firmware.controller.game import (
@@ -24,7 +25,7 @@ from firmware.controller.game import (
 from firmware.controller.machine import Transition
 from firmware.controller.questions import Name, Number
 from firmware.controller.scenes import Scene
-from firmware.controller.scores import Board
+from firmware.controller.scores import score_table
 from firmware.controller.states import RESULT
 from firmware.controller.view import Page, Table
 from firmware.games.boards import Period, Standing
@@ -289,7 +290,7 @@ class Tenzi(Game[TenziMemory]):
             terms = words.say("Seed {seed} replays a game, and sets no record.", seed=seed)
         else:
             terms = words.say("It is free. Play for a record.")
-        tables = (context.scores.table(self._board(size), period) for period in Period)
+        tables = (score_table(context.scores, self._board(size), period, words) for period in Period)
         return Page(NAMES[size], (*map(words.say, RULES), terms), next(filter(None, tables), None))
 
     def _paytable_page(self, context: GameContext) -> Page:

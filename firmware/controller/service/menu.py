@@ -2,121 +2,83 @@
 
 from collections.abc import Iterator
 
-from firmware.controller.coins.tilts import MEANINGS, Tilt
-from firmware.controller.context import Context
-from firmware.controller.machine import ANY_FREE, Transition, TransitionTable
-from firmware.controller.questions import Number
-from firmware.controller.service.checks import TESTS, reset_tests
-from firmware.controller.service.coins import COINS
-from firmware.controller.service.handpay import correct_row, handpay_row
-from firmware.controller.service.records import METERS, RECALL
-from firmware.controller.service.settings import CHANGED
+from firmware.cabinet.cabinet import Cabinet
+from firmware.cabinet.commands import ClearTilts
+from firmware.cabinet.status import Tonight, tonight
+from firmware.controller.dialogue import Dialogue
+from firmware.controller.machine import Row, Screens
+from firmware.controller.service.clerk import Clerk
+from firmware.controller.service.handpay import HandPayScreens
 from firmware.controller.states import ATTEND, LOCKED, SERVICE, TILT, Layer, Signal
 from firmware.controller.view import Page, Table
-from firmware.controller.warnings import warnings
-from firmware.money.ledger import Count
 from firmware.money.records import Method
-from firmware.text import plural
+from firmware.words import phrase
+from firmware.words.tilts import cure, trouble
+from firmware.words.warnings import chores
 
 MOST_LINES = 3
 
 
-def _tonight_page(context: Context) -> Page:
-    """Since the cash box was last emptied."""
-    meters = context.saved.meters
-    since = meters.since_collection
-    paid = since(Count.COINS_OUT) - since(Count.COINS_SHORT) + since(Count.COINS_HANDPAID)
-    tiles = (
-        ("Coins in", f"{since(Count.COINS_IN):,}"),
-        ("Coins out", f"{paid:,}"),
-        ("Given away", f"{since(Count.GIFT_COINS):,}"),
-        ("In the hopper", f"{meters.hopper_level:,}" if meters.hopper_level >= 0 else "not recorded"),
-        ("In doubt", f"{since(Count.COINS_IN_DOUBT):,}"),
-        ("Tilts", f"{since(Count.TILTS):,}"),
-    )
-    lines = [*_to_do(context)]
-    if len(lines) > MOST_LINES:
-        lines[MOST_LINES - 1 :] = [f"{lines[MOST_LINES - 1]} ({len(lines) - MOST_LINES} more after these.)"]
-    elif len(lines) < MOST_LINES and context.saved.in_visit:
-        lines.append("The visit in progress is kept.")
-    return Page(
-        "Tonight", tuple(lines) or ("Since the last collection. Nothing needs doing.",), Table(tiles, tiles=True)
-    )
+class FrontScreens:
+    """Tonight, from which every other part of the menu opens, and the attendant's page for a tilt."""
 
+    def __init__(self, dialogue: Dialogue, clerk: Clerk, cabinet: Cabinet, hand_pay: HandPayScreens) -> None:
+        self._dialogue, self._clerk, self._cabinet, self._hand_pay = dialogue, clerk, cabinet, hand_pay
 
-def _to_do(context: Context) -> Iterator[str]:
-    """The most pressing first."""
-    if tilts := context.saved.tilts:
-        yield f"Tilts to clear on the way out: {', '.join(tilts)}."
-    if doubtful := len(context.payouts.doubtful):
-        yield f"{plural(doubtful, 'payout')} in doubt: correct the count under Coins."
-    yield from warnings(context).values()
-    if claims := len(context.payouts.book.owing(Method.CLAIM)):
-        yield f"{plural(claims, 'claim')} waiting: see Hand pay under Coins."
-    if context.saved.meters.hopper_level < 0:
-        yield "Record the hopper's refill, or count it, under Coins."
+    # fmt: off
+    def screens(self) -> Screens:
+        return Screens({SERVICE: self._tonight_page, ATTEND: self._attend_page}, (
+            Row((Layer.VISIT,), "key", on=Signal.KEY, action=self._interrupt, targets=(SERVICE,)),
+            Row((TILT,), "key", on=Signal.KEY, action=self._interrupt, targets=(ATTEND,)),
+            Row((Layer.SERVICE,), "key", on=Signal.KEY, action=self._interrupt, targets=(LOCKED,)),
+            Row((Layer.SERVICE,), "write failed", on=Signal.BOOKS_UNWRITABLE, targets=(LOCKED,)),
+            Row((Layer.SERVICE,), "read failed", on=Signal.BOOKS_UNREADABLE, targets=(ATTEND,)),
+            Row((ATTEND,), "resume", button=1, label=phrase("Clear and resume"), action=self._resume, targets=(LOCKED,),
+                refusal=lambda: self._clerk.refusal(ClearTilts())),
+            self._hand_pay.opening_row((ATTEND,), button=2),
+            self._hand_pay.correct_row((ATTEND,)),
+            Row((ATTEND,), "service", button=5, label=phrase("Service menu"), targets=(SERVICE,)),
+            Row((ATTEND,), "exit", button=6, label=phrase("Exit"), targets=(LOCKED,)),
+            Row((SERVICE,), "exit", button=6, label=phrase("Exit"), action=self._way_out, targets=(LOCKED, ATTEND)),
+        ))
+    # fmt: on
 
+    def _tonight_page(self) -> Page:
+        words, figures = self._dialogue.words, tonight(self._cabinet)
+        lines = list(chores(figures, words))
+        if len(lines) > MOST_LINES:
+            more = words.plural("({n} more after these.)", "({n} more after these.)", len(lines) - MOST_LINES)
+            lines[MOST_LINES - 1 :] = [f"{lines[MOST_LINES - 1]} {more}"]
+        elif len(lines) < MOST_LINES and self._cabinet.saved.in_visit:
+            lines.append(words.say("The visit in progress is kept."))
+        lines = lines or [words.say("Since the last collection. Nothing needs doing.")]
+        return Page(words.say("Tonight"), tuple(lines), Table(tuple(self._tiles(figures)), tiles=True))
 
-def _attend_page(context: Context) -> Page:
-    lines = [
-        line for code in context.saved.tilts[:3] for line in (f"{code}: {MEANINGS[code].trouble}", MEANINGS[code].cure)
-    ]
-    if owing := context.payouts.book.owing(Method.HOPPER, Method.HAND):
-        counted = plural(sum(each.in_tray for each in owing), "coin")
-        lines.append(f"Counted out so far: {counted}. Still owed: {context.payouts.owed:,}.")
-    return Page("Attendant", tuple(lines) or ("There are no tilts.",))
+    def _tiles(self, figures: Tonight) -> Iterator[tuple[str, str]]:
+        words, level = self._dialogue.words, figures.hopper_level
+        yield words.say("Coins in"), words.number(figures.coins_in)
+        yield words.say("Coins out"), words.number(figures.coins_out)
+        yield words.say("Given away"), words.number(figures.given_away)
+        yield words.say("In the hopper"), words.say("not recorded") if level is None else words.number(level)
+        yield words.say("In doubt"), words.number(figures.in_doubt)
+        yield words.say("Tilts"), words.number(figures.tilt_count)
 
+    def _attend_page(self) -> Page:
+        words, payouts = self._dialogue.words, self._cabinet.payouts
+        lines = []
+        for code in self._cabinet.tilts.codes[:MOST_LINES]:
+            cause = self._cabinet.cause_of(code)
+            lines += [f"{code}: {trouble(cause, words)}", cure(cause, words)]
+        if owing := payouts.book.owing(Method.HOPPER, Method.HAND):
+            counted, owed = words.coins(sum(each.in_tray for each in owing)), words.number(payouts.owed)
+            lines.append(words.say("Counted out so far: {coins}. Still owed: {owed}.", coins=counted, owed=owed))
+        return Page(words.say("Attendant"), tuple(lines) or (words.say("There are no tilts."),))
 
-def _refuse_resume(context: Context) -> str:
-    for code in context.saved.tilts:
-        if code in context.tilts.conditions or code == Tilt.HANDPAY:
-            return f"Not yet. {MEANINGS[code].cure}"
-    return ""
+    def _interrupt(self) -> None:
+        self._dialogue.presentation.cut_short(self._dialogue.now)
 
+    def _resume(self) -> None:
+        self._clerk.give(ClearTilts(), then=lambda: None)
 
-def _resume(context: Context) -> None:
-    for code in list(context.saved.tilts):
-        context.tilts.clear(code, "The attendant cleared it.")
-
-
-def _ask_volume(context: Context) -> None:
-    def keep(volume: int) -> None:
-        context.house_rules.change({"sound.volume": str(volume)}, "menu")
-
-    context.ask(Number("Volume", 1, 10, (1,), zero="Mute"), context.config.sound.volume, keep)
-
-
-def _turn_key(context: Context) -> None:
-    context.presentation.cut_short(context.now)
-    reset_tests(context)
-
-
-def _way_out(context: Context) -> str:
-    return ATTEND if context.saved.tilts else LOCKED
-
-
-# fmt: off
-TABLE = TransitionTable[Context](
-    {SERVICE: _tonight_page, ATTEND: _attend_page},
-    (
-        Transition((Layer.VISIT,), "key", on=Signal.KEY, action=_turn_key, targets=(SERVICE,)),
-        Transition((TILT,), "key", on=Signal.KEY, action=_turn_key, targets=(ATTEND,)),
-        Transition((Layer.SERVICE,), "key", on=Signal.KEY, action=_turn_key, targets=(LOCKED,)),
-        Transition((Layer.SERVICE,), "write failed", on=Signal.BOOKS_UNWRITABLE, targets=(LOCKED,)),
-        Transition((Layer.SERVICE,), "read failed", on=Signal.BOOKS_UNREADABLE, targets=(ATTEND,)),
-        Transition((ATTEND,), "resume", button=1, label="Clear and resume", action=_resume, targets=(LOCKED,),
-                   refusal=_refuse_resume),
-        handpay_row((ATTEND,), 2),
-        correct_row((ATTEND,), 4),
-        Transition((ATTEND,), "service", button=5, label="Service menu", targets=(SERVICE,)),
-        Transition((ATTEND,), "exit", button=6, label="Exit", targets=(LOCKED,)),
-        Transition((SERVICE,), "meters", button=1, label="Meters", targets=(METERS,)),
-        Transition((SERVICE,), "history", button=2, label="Rounds and log", targets=(RECALL,)),
-        Transition((SERVICE,), "coins", button=3, label="Coins", targets=(COINS,)),
-        Transition((SERVICE,), "tests", button=4, label="Tests", targets=(TESTS,)),
-        Transition((SERVICE,), "volume", button=ANY_FREE, label="Volume", action=_ask_volume),
-        Transition((SERVICE,), "changed", button=ANY_FREE, label="Changed settings", targets=(CHANGED,)),
-        Transition((SERVICE,), "exit", button=6, label="Exit", action=_way_out, targets=(LOCKED, ATTEND)),
-    ),
-)
-# fmt: on
+    def _way_out(self) -> str:
+        return ATTEND if self._cabinet.tilts.codes else LOCKED

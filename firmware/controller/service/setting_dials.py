@@ -11,7 +11,7 @@ from firmware.config.changes import Entry, as_toml, options
 from firmware.config.schema import Config
 from firmware.config.values import Hint, arguments, choices, is_amount, kind_of, literals
 from firmware.controller.questions import Answer, Choice, Name, Number, Question
-from firmware.words import Words, phrase
+from firmware.words import Words
 from firmware.words import settings as setting_words
 
 
@@ -19,17 +19,17 @@ from firmware.words import settings as setting_words
 class Tenths(Number):
     """A question whose answer has one decimal. It is dialled in tenths."""
 
-    def show(self, value: int) -> str:
+    def show(self, value: int, words: Words) -> str:
         return f"{value / 10:g}"
 
-    def parse(self, text: str) -> int:
+    def parse(self, text: str, words: Words) -> int:
         try:
             tenths = 10 * Decimal(text.strip().removesuffix("%")[:12])
             if 0 <= tenths < 10**9 and tenths == int(tenths):
                 return int(tenths)
         except InvalidOperation:
             pass
-        raise ValueError(phrase("Use a number with at most one decimal."))
+        raise ValueError(words.say("Use a number with at most one decimal."))
 
 
 class Dial:

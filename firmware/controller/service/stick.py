@@ -1,128 +1,95 @@
 """The USB stick: copying to it, and restoring or loading settings from it."""
 
-from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
-from typing import Any
 
-import msgspec
+from firmware.cabinet.cabinet import Cabinet
+from firmware.cabinet.commands import Export, Restore
+from firmware.cabinet.host import StickSettings
+from firmware.config.changes import changes_towards
+from firmware.controller.dialogue import Dialogue
+from firmware.controller.machine import ANY_FREE, Row, Screens, back_row
+from firmware.controller.service.clerk import Clerk
+from firmware.controller.service.effects import ChangeDialogue
+from firmware.controller.service.restore import RestoreScreens
+from firmware.controller.service.waiting import WORKING, Waiting
+from firmware.controller.states import SERVICE
+from firmware.controller.view import Page
+from firmware.text import printable
+from firmware.words import phrase
 
-from firmware.config.changes import as_file, changes_towards
-from firmware.controller.context import Context
-from firmware.controller.host import BackupFacts, StickSettings
-from firmware.controller.machine import ANY_FREE, Transition, TransitionTable
-from firmware.controller.questions import Confirm
-from firmware.controller.saved import Saved
-from firmware.controller.service.effects import confirm_changes
-from firmware.controller.service.jobs import WORKING, start_job
-from firmware.controller.states import SERVICE, Signal
-from firmware.controller.view import Page, Table
-from firmware.money.ledger import Account, Count
-from firmware.text import dollars, plural, printable
-from firmware.words import Words
-
-STICK, BACKUP = "service.stick", "service.backup"
+STICK = "service.stick"
 
 
-def _stick_page(context: Context) -> Page:
-    if not context.host.has_stick():
-        return Page("USB stick", ("Plug in a stick that is formatted as FAT32 or exFAT.",))
-    return Page("USB stick", ("A stick is in.", "Copy puts the report, a backup and the settings in its folder moes."))
+class StickScreens:
+    """What an owner with no shell and no phone does with a stick."""
 
+    def __init__(
+        self, dialogue: Dialogue, clerk: Clerk, cabinet: Cabinet, changes: ChangeDialogue, waiting: Waiting
+    ) -> None:
+        self._dialogue, self._clerk, self._cabinet = dialogue, clerk, cabinet
+        self._changes, self._waiting = changes, waiting
+        self._backups = RestoreScreens(dialogue, cabinet.host, waiting, cabinet.saved, self._ask_restore)
 
-def _needs_stick(context: Context) -> str:
-    return "" if context.host.has_stick() else "Plug in a USB stick first."
+    # fmt: off
+    def screens(self) -> Screens:
+        here, needs_stick = (STICK,), partial(self._clerk.refusal, Export())
+        backups = self._backups.screens(STICK, button=3)
+        return Screens({STICK: self._page, **backups.pages}, (
+            Row((SERVICE,), "stick", button=ANY_FREE, label=phrase("USB stick"), targets=here),
+            Row(here, "export", button=1, label=phrase("Copy to the stick"), action=self.export, refusal=needs_stick),
+            Row(here, "load", button=2, label=phrase("Load settings"), action=self._load, refusal=needs_stick),
+            *backups.rows,
+            Row(here, "look again", after=1.0),
+            back_row(here, SERVICE),
+        ))
+    # fmt: on
 
+    def export(self) -> None:
+        words = self._dialogue.words
 
-def _start(context: Context, work: Callable[[], Future[Any]], then: Callable[[Any], str | None]) -> None:
-    start_job(context, "Leave the stick in.", work, then, STICK)
+        def done(_result: None) -> None:
+            self._cabinet.backup_watch.look(self._dialogue.now)
+            self._dialogue.notify(words.say("Copied. You can take the stick out."))
 
-
-def _export(context: Context) -> None:
-    def done(_result: None) -> None:
-        context.presentation.notice = "Copied. You can take the stick out."
-
-    context.ledger.note("audit", "export", "A copy to a USB stick was asked for.")
-    usual = context.house_rules.usual
-    _start(context, partial(context.host.export, as_file(usual), usual.bar.logo), done)
-
-
-def _load(context: Context) -> None:
-    def offer(found: StickSettings) -> None:
-        usual, name = context.house_rules.usual, printable(found.name)
-        changes, left = changes_towards(usual, found.config)
-        remark = f"Not loaded, since only the file or Set-up can change them: {', '.join(left)[:80]}." if left else ""
-        if changes:
-            confirm_changes(context, f"Load {name}?", changes, "stick", remark)
-        else:
-            context.presentation.notice = remark or f"{name} has the settings that are in force."
-
-    _start(context, context.host.read_settings, offer)
-
-
-def _fetch(older: bool, context: Context) -> None:
-    def show(backup: BackupFacts) -> str:
-        context.browsing.backup, context.browsing.backups_skipped = backup, skip
-        return BACKUP
-
-    skip = context.browsing.backups_skipped + 1 if older else 0
-    _start(context, partial(context.host.fetch_backup, skip), show)
-
-
-def backup_page(backup: BackupFacts, now: Saved | None) -> Page:
-    """What a restore would change. Books that cannot be read have no `now`."""
-
-    def figures(saved: Saved) -> tuple[str, ...]:
-        meters = saved.meters
-        return (
-            f"{meters.total(Count.ROUNDS):,}",
-            dollars(meters.balance(Account.GAME) + meters.balance(Account.OWED)),
-            plural(meters.hopper_level, "coin"),
-            str(len(saved.owner.changes)),
+        self._clerk.give(
+            Export(), then=lambda: self._waiting.wait(self._cabinet.job, words.say("Leave the stick in."), done)
         )
 
-    then = figures(msgspec.json.decode(backup.state, type=Saved))
-    names = ("Rounds", "Held for visitors", "In the hopper", "Changed settings")
-    rows = tuple(zip(names, figures(now) if now else ("?",) * len(names), then, strict=True))
-    made = Words().time(backup.made) if backup.made else "an unknown date"
-    line = f"From the {'stick' if backup.on_stick else 'card'}, as of {made}."
-    passed_over = (f"Newer ones that cannot be used: {backup.passed_over}.",) * bool(backup.passed_over)
-    return Page("Restore this backup?", (line, *passed_over), Table(rows, ("", "Now", "The backup")))
+    def _page(self) -> Page:
+        words = self._dialogue.words
+        if self._cabinet.host.has_stick():
+            lines = [
+                words.say("A stick is in."),
+                words.say("Copy puts the report, a backup and the settings in its folder moes."),
+            ]
+        else:
+            lines = [words.say("Plug in a stick that is formatted as FAT32 or exFAT.")]
+        return Page(words.say("USB stick"), tuple(lines))
 
+    def _load(self) -> None:
+        self._waiting.wait_for(self._cabinet.host.read_settings, self._offer)
 
-def _backup_page(context: Context) -> Page:
-    assert context.browsing.backup
-    return backup_page(context.browsing.backup, context.saved)
+    def _offer(self, found: StickSettings) -> None:
+        words, usual, name = self._dialogue.words, self._cabinet.house_rules.usual, printable(found.name)
+        changes, left = changes_towards(usual, found.config)
+        remark = ""
+        if left:
+            remark = words.say(
+                "Not loaded, since only the file or Set-up can change them: {keys}.", keys=", ".join(left)[:80]
+            )
+        if changes:
+            self._changes.confirm(words.say("Load {file}?", file=name), changes, "stick", remark)
+        else:
+            self._dialogue.notify(remark or words.say("{file} has the settings that are in force.", file=name))
 
+    def _ask_restore(self) -> None:
+        words = self._dialogue.words
+        lines = (
+            words.say("Rounds and settings go back. Credit, claims, the pool and jackpots carry over."),
+            words.say("The present books are kept aside."),
+        )
 
-def _ask_restore(context: Context) -> None:
-    def restore(_answer: object) -> None:
-        context.ledger.note("audit", "restore", "A restore was asked for.")
-        start_job(context, "Restarting.", context.host.restore, lambda _: WORKING, STICK)
-        context.navigation.signals.append(Signal.JOB)
+        def wait_for_the_restart() -> None:
+            self._waiting.wait(self._cabinet.job, words.say("Restarting."), lambda _: WORKING)
 
-    lines = ("All that has happened since the backup leaves the books.", "The present books are kept aside.")
-    context.ask(Confirm("Restore and restart?", lambda: lines, refusal=context.refuse_while_paying), "yes", restore)
-
-
-# fmt: off
-TABLE = TransitionTable[Context](
-    {STICK: _stick_page, BACKUP: _backup_page},
-    (
-        Transition((SERVICE,), "stick", button=ANY_FREE, label="USB stick", targets=(STICK,)),
-        Transition((STICK,), "export", button=1, label="Copy to the stick", action=_export, targets=(WORKING,),
-                   refusal=_needs_stick),
-        Transition((STICK,), "load", button=2, label="Load settings", action=_load, targets=(WORKING,),
-                   refusal=_needs_stick),
-        Transition((STICK,), "restore", button=3, label="Restore a backup", action=partial(_fetch, False),
-                   targets=(WORKING,)),
-        Transition((STICK,), "look again", after=1.0),
-        Transition((STICK,), "back", button=6, label="Back", targets=(SERVICE,)),
-        Transition((BACKUP,), "older", button=1, label="An older one", action=partial(_fetch, True),
-                   targets=(WORKING,)),
-        Transition((BACKUP,), "ok", button=3, label="Restore it", action=_ask_restore),
-        Transition((BACKUP,), "confirmed", on=Signal.JOB, targets=(WORKING,)),
-        Transition((BACKUP,), "back", button=6, label="Back", targets=(STICK,)),
-    ),
-)
-# fmt: on
+        self._clerk.confirm(words.say("Restore and restart?"), lines, Restore(), then=wait_for_the_restart)

@@ -1,103 +1,113 @@
-"""The program, the clock, the power, and the self-test."""
+"""The program, the clock, the power, the self-test, and the way into the set-up."""
 
 from calendar import monthrange
 from datetime import datetime
 from functools import partial
 
-from firmware.controller.context import Context
-from firmware.controller.machine import ANY_FREE, Transition, TransitionTable
-from firmware.controller.questions import Confirm, Number
-from firmware.controller.service import fairness
-from firmware.controller.service.jobs import WORKING, start_job
+from firmware.cabinet import commands
+from firmware.cabinet.cabinet import Cabinet
+from firmware.controller.dialogue import Dialogue
+from firmware.controller.machine import ANY_FREE, Row, Screens, back_row
+from firmware.controller.questions import Number
+from firmware.controller.service.clerk import Clerk
+from firmware.controller.service.waiting import WORKING, Waiting
 from firmware.controller.states import SERVICE, Signal
 from firmware.controller.view import Page, Table
+from firmware.words import phrase
 
-SYSTEM = "service.system"
-ROLLS = 6000
+SYSTEM, SETUP = "service.system", "service.setup"
+SETUP_CHOSEN = "service.setup-chosen"
+"""The real cabinet restarts into the set-up as soon as it has shown this screen."""
 _UNSET = datetime(2026, 1, 1, 12)
 
 
-def note_program(context: Context) -> None:
-    state, (version, digest) = context.saved.owner, context.host.program
-    if digest != state.digest:
-        before = f"{state.version} ({state.digest})" if state.digest else "none on record"
-        context.ledger.note("audit", "software", f"The program went from {before} to {version} ({digest}).")
-        state.program_changed = version == state.version
-    state.version, state.digest = version, digest
+class SystemScreens:
+    """What concerns the computer, and not the games or the coins."""
 
+    def __init__(self, dialogue: Dialogue, clerk: Clerk, cabinet: Cabinet, waiting: Waiting) -> None:
+        self._dialogue, self._clerk, self._cabinet, self._waiting = dialogue, clerk, cabinet, waiting
 
-def _system_page(context: Context) -> Page:
-    program, changed = context.host.program, context.saved.owner.program_changed
-    rows = (
-        ("Version", program.version),
-        ("Hash", program.digest),
-        ("Clock", context.words.time(context.host.local_time())),
-    )
-    return Page("System", ("The program has changed without an upgrade.",) * changed, Table(rows))
+    # fmt: off
+    def screens(self) -> Screens:
+        here, clerk = (SYSTEM,), self._clerk
+        return Screens({SYSTEM: self._page, SETUP: self._setup_page, SETUP_CHOSEN: self._setup_chosen_page}, (
+            Row((SERVICE,), "system", button=ANY_FREE, label=phrase("System"), targets=here),
+            Row(here, "off", button=1, label=phrase("Switch off"), action=partial(self._ask_power, restart=False)),
+            Row(here, "restart", button=2, label=phrase("Restart"), action=partial(self._ask_power, restart=True)),
+            Row(here, "clock", button=3, label=phrase("Set the clock"), action=self.ask_clock),
+            Row(here, "self-test", button=4, label=phrase("Self-test"),
+                action=partial(clerk.give, commands.RunSelfTest())),
+            Row(here, "accept", button=5, label=phrase("Accept the program"),
+                action=partial(clerk.give, commands.AcceptProgram()), offered=self._has_program_changed),
+            back_row((SYSTEM, SETUP), SERVICE),
+            Row((SERVICE,), "setup", button=ANY_FREE, label=phrase("Set-up"), targets=(SETUP,)),
+            Row((SETUP,), "start", button=1, label=phrase("Start"), action=self._start_setup,
+                refusal=partial(clerk.refusal, commands.StartSetup())),
+            Row((SETUP,), "started", on=Signal.DONE, targets=(SETUP_CHOSEN,)),
+            Row((SETUP_CHOSEN,), "time passes", after=5.0, targets=(SERVICE,)),
+        ))
+    # fmt: on
 
-
-def _accept_program(context: Context) -> None:
-    context.saved.owner.program_changed = False
-    context.ledger.note("audit", "software", f"The attendant accepted the program {context.host.program.digest}.")
-
-
-def _ask_clock(context: Context, parts: tuple[int, ...] = ()) -> None:
-    was = context.host.local_time()
-    last_day = monthrange(parts[0], parts[1])[1] if len(parts) > 1 else 31
-    asked = (("Year", 2020, 2099), ("Month", 1, 12), ("Day", 1, last_day), ("Hour", 0, 23), ("Minute", 0, 59))
-    if len(parts) < len(asked):
-        title, low, high = asked[len(parts)]
-        start = min(high, (was or _UNSET).timetuple()[len(parts)])
-        context.ask(Number(title, low, high), start, lambda answer: _ask_clock(context, (*parts, answer)))
-        return
-    year, month, day, hour, minute = parts
-    time = datetime(year, month, day, hour, minute)
-
-    def done(_result: None) -> None:
-        context.ledger.note(
-            "audit", "clock", f"The menu set the clock from {context.words.time(was)} to {context.words.time(time)}."
+    def ask_clock(self, parts: tuple[int, ...] = ()) -> None:
+        """Asks for the year, the month and so on in turn, and then sets the clock. `parts` are those given so far."""
+        words = self._dialogue.words
+        last_day = monthrange(parts[0], parts[1])[1] if len(parts) > 1 else 31
+        questions = (
+            Number(words.say("Year"), commands.YEARS[0], commands.YEARS[-1]),
+            Number(words.say("Month"), 1, 12),
+            Number(words.say("Day"), 1, last_day),
+            Number(words.say("Hour"), 0, 23),
+            Number(words.say("Minute"), 0, 59),
         )
-        context.house_rules.keep_time(context.host.local_time())
+        if len(parts) < len(questions):
+            question, now = questions[len(parts)], self._cabinet.host.local_time() or _UNSET
+            start = min(question.high, now.timetuple()[len(parts)])
+            self._dialogue.ask(question, start, lambda answer: self.ask_clock((*parts, answer)))
+            return
+        year, month, day, hour, minute = parts
+        self._clerk.give(
+            commands.SetClock(datetime(year, month, day, hour, minute)),
+            then=lambda: self._waiting.wait(self._cabinet.job, words.say("Setting the clock.")),
+        )
 
-    start_job(context, "Setting the clock.", partial(context.host.set_clock, time), done, SYSTEM)
-    context.navigation.signals.append(Signal.JOB)
+    def _has_program_changed(self) -> bool:
+        return self._cabinet.saved.owner.program_changed
 
+    def _page(self) -> Page:
+        words, host = self._dialogue.words, self._cabinet.host
+        rows = (
+            (words.say("Version"), host.program.version),
+            (words.say("Hash"), host.program.digest),
+            (words.say("Clock"), words.time(host.local_time())),
+        )
+        lines = (words.say("The program has changed without an upgrade."),) if self._has_program_changed() else ()
+        return Page(words.say("System"), lines, Table(rows))
 
-def _ask_power(restart: bool, context: Context) -> None:
-    def go(_answer: object) -> None:
-        context.ledger.note("audit", "power", f"The attendant asked to {'restart' if restart else 'switch off'}.")
-        advice = "Restarting." if restart else "Wait until the screen is dark before you pull the plug."
-        start_job(context, advice, partial(context.host.power, restart), lambda _: WORKING, SYSTEM)
-        context.navigation.signals.append(Signal.JOB)
+    def _ask_power(self, restart: bool) -> None:
+        words = self._dialogue.words
+        if restart:
+            title, advice = words.say("Restart?"), words.say("Restarting.")
+        else:
+            title, advice = (
+                words.say("Switch off?"),
+                words.say("Wait until the screen is dark before you pull the plug."),
+            )
+        lines = (words.say("The visit in progress is kept."),) if self._cabinet.saved.in_visit else ()
 
-    lines = ("The visit in progress is kept.",) * context.saved.in_visit
-    title = "Restart?" if restart else "Switch off?"
-    context.ask(Confirm(title, lambda: lines, refusal=context.refuse_while_paying), "yes", go)
+        def wait_for_the_end() -> None:
+            self._waiting.wait(self._cabinet.job, advice, lambda _: WORKING)
 
+        self._clerk.confirm(title, lines, commands.SwitchOff(restart), then=wait_for_the_end)
 
-def _self_test(context: Context) -> None:
-    findings = fairness.examine([context.chance.between("self-test", 1, fairness.SIDES) for _ in range(ROLLS)])
-    figures = ", ".join(f"{each.test.lower()} {each.figure:.2f}" for each in findings)
-    verdict = (
-        "passed" if all(each.passed for each in findings) else "FAILED. A fair one does so 1 time in 500: repeat it"
-    )
-    context.presentation.notice = f"The random source {verdict} ({ROLLS:,} rolls: {figures})."
-    context.ledger.note("audit", "self-test", context.presentation.notice)
+    def _setup_page(self) -> Page:
+        words = self._dialogue.words
+        line = words.say("The cabinet restarts, and learns its buttons, coin devices and LEDs again.")
+        return Page(words.say("Set-up"), (line,))
 
+    def _setup_chosen_page(self) -> Page:
+        words = self._dialogue.words
+        line = words.say("A real cabinet restarts now. The simulator takes its parts from the settings.")
+        return Page(words.say("Set-up"), (line,))
 
-# fmt: off
-TABLE = TransitionTable[Context](
-    {SYSTEM: _system_page},
-    (
-        Transition((SERVICE,), "system", button=ANY_FREE, label="System", targets=(SYSTEM,)),
-        Transition((SYSTEM,), "off", button=1, label="Switch off", action=partial(_ask_power, False)),
-        Transition((SYSTEM,), "restart", button=2, label="Restart", action=partial(_ask_power, True)),
-        Transition((SYSTEM,), "clock", button=3, label="Set the clock", action=_ask_clock),
-        Transition((SYSTEM,), "self-test", button=4, label="Self-test", action=_self_test),
-        Transition((SYSTEM,), "accept", button=5, label="Accept the program", action=_accept_program,
-                   offered=lambda c: c.saved.owner.program_changed),
-        Transition((SYSTEM,), "confirmed", on=Signal.JOB, targets=(WORKING,)),
-        Transition((SYSTEM,), "back", button=6, label="Back", targets=(SERVICE,)),
-    ),
-)
-# fmt: on
+    def _start_setup(self) -> None:
+        self._clerk.give(commands.StartSetup(), then=lambda: self._dialogue.signal(Signal.DONE))

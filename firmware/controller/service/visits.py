@@ -1,111 +1,123 @@
 """Past visits, step by step, for settling a dispute."""
 
 from functools import partial
+from math import ceil
 
-from firmware.controller.context import Context
-from firmware.controller.machine import Transition, TransitionTable
-from firmware.controller.service.handpay import correct_row
-from firmware.controller.service.records import RECALL, when
+from firmware.controller.dialogue import Dialogue
+from firmware.controller.machine import Row, Screens, back_row
+from firmware.controller.service.handpay import HandPayScreens
+from firmware.controller.service.records import RECALL
 from firmware.controller.view import Page, Table
-from firmware.money.history import PastVisit
-from firmware.money.records import Ending, PayoutRecord, StepKind, VisitStep
-from firmware.text import dollars, plural, signed_dollars
+from firmware.money.cashier import Accounts
+from firmware.money.history import History, PastVisit
+from firmware.money.records import Ending, PayoutRecord
+from firmware.words import Words, phrase
+from firmware.words.visits import ending_name, step_name
 
 VISITS = "service.visits"
 STEPS_A_PAGE = 6
-ENDINGS = {
-    Ending.OPEN: "in progress",
-    Ending.LEFT: "pressed Leave",
-    Ending.IDLE: "walked away",
-    Ending.ATTENDANT: "ended by staff",
-    Ending.SETTINGS: "ended by settings",
-    Ending.RESTORED: "ended by a restore",
-    Ending.UNKNOWN: "not recorded",
-}
 
 
-def step_name(step: VisitStep) -> str:
-    return f"Round {step.round:,}" if step.kind is StepKind.ROUND else step.kind.capitalize()
+class PastVisitScreens:
+    """Shows one visit at a time: first its totals, then its steps."""
 
+    def __init__(self, dialogue: Dialogue, history: History, accounts: Accounts, hand_pay: HandPayScreens) -> None:
+        self._dialogue, self._history, self._accounts, self._hand_pay = dialogue, history, accounts, hand_pay
+        self._visits_back = 0
 
-def _visit(context: Context, further: int = 0) -> PastVisit | None:
-    return next(iter(context.history.visits(context.saved.accounts, context.visits_back + further, 1)), None)
+    # fmt: off
+    def screens(self) -> Screens:
+        here = (VISITS,)
+        return Screens({VISITS: self._page}, (
+            Row((RECALL,), "visits", button=4, label=phrase("Visits"), targets=here,
+                action=lambda: self._go_back(-self._visits_back)),
+            Row(here, "older", button=1, label=phrase("Older"), action=partial(self._go_back, 1), repeats=True,
+                refusal=self._refuse_older),
+            Row(here, "newer", button=2, label=phrase("Newer"), action=partial(self._go_back, -1), repeats=True,
+                refusal=lambda: "" if self._visits_back else self._dialogue.words.say("This is the latest.")),
+            Row(here, "next", button=3, label=phrase("Next page"), action=partial(self._turn, 1), repeats=True,
+                refusal=self._refuse_turning),
+            self._hand_pay.correct_row(here, self._open_payout),
+            Row(here, "previous", button=5, label=phrase("Page before"), action=partial(self._turn, -1), repeats=True,
+                refusal=self._refuse_turning),
+            back_row(here, RECALL),
+        ))
+    # fmt: on
+
+    def _visit(self, further: int = 0) -> PastVisit | None:
+        return next(iter(self._history.visits(self._accounts, self._visits_back + further, 1)), None)
+
+    def _page(self) -> Page:
+        words = self._dialogue.words
+        if not (visit := self._visit()):
+            return Page(words.say("Visits"), (words.say("There has been no visit yet."),))
+        number, index = words.number(visit.record.number), self._dialogue.current(range(_pages(visit)))
+        if index == 0:
+            title = words.say("Visit {number}", number=number)
+            dated = title if visit.at is None else f"{title}, {words.stored_time(visit.at)}"
+            return Page(dated, table=Table(_totals(visit, words)))
+        steps = self._history.steps(visit.record.number, (index - 1) * STEPS_A_PAGE, STEPS_A_PAGE)
+        rows = tuple(
+            (
+                step_name(step, words),
+                words.money(step.balance_before),
+                words.signed_money(step.cents),
+                words.money(step.balance_after),
+            )
+            for _, step in steps
+        )
+        title = words.say("Visit {number}: page {page} of {pages}", number=number, page=index, pages=_pages(visit) - 1)
+        return Page(title, table=Table(rows, ("", words.say("Before"), words.say("Change"), words.say("After"))))
+
+    def _go_back(self, visits: int) -> None:
+        self._visits_back = max(0, self._visits_back + visits)
+        self._dialogue.first_page()
+
+    def _turn(self, pages: int) -> None:
+        """Turns the page. It wraps, so the end of a long visit is one press from its totals."""
+        self._dialogue.turn_page(pages % _pages(self._visit()))
+
+    def _open_payout(self) -> PayoutRecord | None:
+        accounts = self._accounts
+        latest = accounts.visit.number - 1 if accounts.visit.is_empty else accounts.visit.number
+        number = latest - self._visits_back
+        return next((each for each in accounts.payouts if each.visit == number and number), None)
+
+    def _refuse_older(self) -> str:
+        return "" if self._visit(further=1) else self._dialogue.words.say("The books go back no further.")
+
+    def _refuse_turning(self) -> str:
+        return "" if _pages(self._visit()) > 1 else self._dialogue.words.say("The books hold no more of it.")
 
 
 def _pages(visit: PastVisit | None) -> int:
-    return 1 + -(-visit.record.steps // STEPS_A_PAGE) if visit else 1
+    return 1 + ceil(visit.record.steps / STEPS_A_PAGE) if visit else 1
 
 
-def _page(context: Context) -> Page:
-    if not (visit := _visit(context)):
-        return Page("Visits", ("There has been no visit yet.",))
-    record, index = visit.record, context.navigation.page_index % _pages(visit)
-    if not index:
-        title = f"Visit {record.number:,}" + ("" if visit.at is None else f", {when(visit.at)}")
-        return Page(title, table=Table(_totals(visit)))
-    rows = tuple(
-        (step_name(step), dollars(step.balance_before), signed_dollars(step.cents), dollars(step.balance_after))
-        for _, step in context.history.steps(record.number, (index - 1) * STEPS_A_PAGE, STEPS_A_PAGE)
-    )
-    title = f"Visit {record.number:,}: page {index:,} of {_pages(visit) - 1:,}"
-    return Page(title, table=Table(rows, ("", "Before", "Change", "After")))
-
-
-def _totals(visit: PastVisit) -> tuple[tuple[str, str], ...]:
+def _totals(visit: PastVisit, words: Words) -> tuple[tuple[str, str], ...]:
     record, payout = visit.record, visit.payout
-    credit = f", {dollars(record.credited)} credit" if record.credited else ""
+    put_in = [words.coins(record.coins_in)]
+    if record.credited:
+        put_in.append(words.say("{amount} credit", amount=words.money(record.credited)))
     rows = [
-        ("Put in", plural(record.coins_in, "coin") + credit),
-        ("From the Bankk®", dollars(record.transferred)),
-        (plural(record.rounds, "round"), signed_dollars(record.net)),
-        ("Ending", ENDINGS[record.ending]),
+        (words.say("Put in"), ", ".join(put_in)),
+        (words.say("From the Bankk®"), words.money(record.transferred)),
+        (words.plural("{n} round", "{n} rounds", record.rounds), words.signed_money(record.net)),
+        (words.say("Ending"), ending_name(record.ending, words)),
     ]
     if record.ending is not Ending.OPEN:
-        by_hand = f", {payout.by_hand:,} by hand" if payout and payout.by_hand else ""
-        doubt = ", in doubt" if payout and payout.doubtful else ""
-        rows += [("Due", plural(record.coins_due, "coin")), ("Paid", f"{visit.coins_out:,}{by_hand}{doubt}")]
+        paid = [words.number(visit.coins_out)]
+        if payout and payout.by_hand:
+            paid.append(words.say("{count} by hand", count=words.number(payout.by_hand)))
+        if payout and payout.doubtful:
+            paid.append(words.say("in doubt"))
+        rows += [(words.say("Due"), words.coins(record.coins_due)), (words.say("Paid"), ", ".join(paid))]
     if payout and payout.claim:
-        rows.append(
-            (f"Claim {payout.claim}", "waiting" if payout.owed else "cancelled" if payout.unclaimed else "paid")
-        )
+        rows.append((words.say("Claim {claim}", claim=payout.claim), _claim_status(payout, words)))
     return tuple(rows)
 
 
-def _go_back(visits: int, context: Context) -> None:
-    context.visits_back, context.navigation.page_index = max(0, context.visits_back + visits), 0
-
-
-def _turn(pages: int, context: Context) -> None:
-    """It wraps, so the end of a long visit is one press from its totals."""
-    context.navigation.page_index = (context.navigation.page_index + pages) % _pages(_visit(context))
-
-
-def _open_payout(context: Context) -> PayoutRecord | None:
-    accounts = context.saved.accounts
-    number = accounts.visit.number - (accounts.visit.is_empty + context.visits_back)
-    return next((each for each in accounts.payouts if each.visit == number and number), None)
-
-
-def _has_steps(context: Context) -> str:
-    return "" if _pages(_visit(context)) > 1 else "The books hold no more of it."
-
-
-# fmt: off
-TABLE = TransitionTable[Context](
-    {VISITS: _page},
-    (
-        Transition((RECALL,), "visits", button=4, label="Visits", targets=(VISITS,),
-                   action=lambda c: _go_back(-c.visits_back, c)),
-        Transition((VISITS,), "older", button=1, label="Older", action=partial(_go_back, 1), repeats=True,
-                   refusal=lambda c: "" if _visit(c, further=1) else "The books go back no further."),
-        Transition((VISITS,), "newer", button=2, label="Newer", action=partial(_go_back, -1), repeats=True,
-                   refusal=lambda c: "" if c.visits_back else "This is the latest."),
-        Transition((VISITS,), "next", button=3, label="Next page", action=partial(_turn, 1), repeats=True,
-                   refusal=_has_steps),
-        correct_row((VISITS,), 4, _open_payout),
-        Transition((VISITS,), "previous", button=5, label="Page before", action=partial(_turn, -1), repeats=True,
-                   refusal=_has_steps),
-        Transition((VISITS,), "back", button=6, label="Back", targets=(RECALL,)),
-    ),
-)
-# fmt: on
+def _claim_status(payout: PayoutRecord, words: Words) -> str:
+    if payout.owed:
+        return words.say("waiting")
+    return words.say("cancelled") if payout.unclaimed else words.say("paid")

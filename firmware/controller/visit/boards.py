@@ -1,77 +1,84 @@
 """The best scores as visitors see them: under Games, in attract mode, and to sign at the end of a visit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
-from firmware.controller.context import Context, turn_page
-from firmware.controller.game import Game
-from firmware.controller.machine import ANY_FREE, Transition, TransitionTable
+from firmware.cabinet.cabinet import Cabinet
+from firmware.cabinet.scores import UNSIGNED, Board
+from firmware.controller.dialogue import Dialogue
+from firmware.controller.game import BIGGEST_WINS
+from firmware.controller.machine import ANY_FREE, Row, Screens, back_row
 from firmware.controller.questions import Name
-from firmware.controller.scores import BIGGEST_WINS, UNSIGNED, Board
+from firmware.controller.scores import score_table
 from firmware.controller.states import GAMES, GOODBYE
 from firmware.controller.view import Page
-from firmware.controller.visit.leave import leave_row
+from firmware.controller.visit.games import Games
+from firmware.controller.visit.leave import LeaveScreens
 from firmware.games.boards import Period, Place, Standing
+from firmware.words import phrase
 
 SCORES = "scores"
-LISTING = "Best scores", "Tonight, this week and of all time."
+TITLE, SUMMARY = phrase("Best scores"), phrase("Tonight, this week and of all time.")
 
 
-def all_boards(context: Context) -> list[Board]:
-    return [*BIGGEST_WINS.values(), *(board for game in context.offered_games for board in game.boards())]
+class ScoreScreens:
+    """The boards, and the invitation to sign one."""
 
+    def __init__(self, dialogue: Dialogue, cabinet: Cabinet, games: Games, leave: LeaveScreens) -> None:
+        self._dialogue, self._games, self._leave = dialogue, games, leave
+        self._scores, self._cashier = cabinet.saved.scores, cabinet.cashier
+        self._has_screen = cabinet.config.screen.enabled
 
-def _pages(context: Context, board: Board) -> list[Page]:
-    tables = (context.saved.scores.table(board, period) for period in Period)
-    return [Page(board.title, table=table) for table in tables if table]
+    # fmt: off
+    def screens(self) -> Screens:
+        here, turn_page = (SCORES,), self._dialogue.turn_page
+        return Screens({SCORES: self._page}, (
+            Row((GAMES,), SCORES, button=ANY_FREE, label=TITLE, targets=here),
+            Row(here, "previous", button=1, label=phrase("Previous"), action=partial(turn_page, -1)),
+            Row(here, "next", button=2, lever=True, label=phrase("Next"), action=turn_page),
+            Row(here, "sign", button=3, label=self._sign_label, action=self._sign, offered=self._unsigned),
+            self._leave.row(here),
+            back_row(here, GAMES),
+            Row((GOODBYE,), "sign", button=6, instead_of="help", label=self._sign_label, action=self._sign,
+                offered=lambda: self._has_screen and self._unsigned()),
+        ))
+    # fmt: on
 
+    def slides(self, boards: Iterable[Board]) -> list[list[Page]]:
+        """Returns, for each board that has anyone on it, a page for each period."""
+        pages = ([page for period in Period if (page := self._board_page(board, period))] for board in boards)
+        return [each for each in pages if each]
 
-def slides(context: Context, game: Game[Any] | None) -> Iterator[list[Page]]:
-    """For each of a game's boards, or of the cabinet's own, the pages that take turns in attract mode."""
-    return filter(None, (_pages(context, board) for board in (game.boards() if game else BIGGEST_WINS.values())))
+    def _boards(self) -> list[Board]:
+        return [*BIGGEST_WINS.values(), *(board for game in self._games.offered for board in game.boards())]
 
+    def _board_page(self, board: Board, period: Period) -> Page | None:
+        words = self._dialogue.words
+        table = score_table(self._scores, board, period, words)
+        return Page(words.say(board.title), table=table) if table else None
 
-def _page(context: Context) -> Page:
-    pages = [page for board in all_boards(context) for page in _pages(context, board)]
-    empty = Page(LISTING[0], ("Nobody is on the boards yet. Be the first!",))
-    return pages[context.navigation.page_index % len(pages)] if pages else empty
+    def _page(self) -> Page:
+        words, pages = self._dialogue.words, [page for slide in self.slides(self._boards()) for page in slide]
+        empty = Page(words.say(TITLE), (words.say("Nobody is on the boards yet. Be the first!"),))
+        return self._dialogue.current(pages or [empty])
 
+    def _unsigned(self) -> Standing | None:
+        """Returns the proudest place that the visitor holds under no name. They may sign until the goodbye has gone."""
+        scores, visit = self._scores, self._cashier.visit.number
+        has_just_left = scores.visit == visit - 1 and self._dialogue.state.visit == GOODBYE
+        if scores.visit != visit and not has_just_left:
+            return None
+        standings = (
+            scores.standing(board, Place("", scores.unsigned[board.id]), ignoring=UNSIGNED)
+            for board in self._boards()
+            if board.id in scores.unsigned
+        )
+        return min(filter(None, standings), key=lambda standing: standing.place, default=None)
 
-def _unsigned(context: Context) -> Standing | None:
-    """The proudest place that the visitor holds under no name. They may sign until the goodbye has gone."""
-    scores, visit = context.saved.scores, context.cashier.visit.number
-    if scores.visit != visit and (scores.visit != visit - 1 or context.state.visit != GOODBYE):
-        return None
-    standings = (
-        scores.standing(board, Place("", scores.unsigned[board.id]), ignoring=UNSIGNED)
-        for board in all_boards(context)
-        if board.id in scores.unsigned
-    )
-    return min(filter(None, standings), key=lambda standing: standing.place, default=None)
+    def _sign_label(self) -> str:
+        standing = self._unsigned()
+        return self._dialogue.words.say("You're number {place}! Sign", place=standing.place) if standing else ""
 
-
-def _sign_label(context: Context) -> str:
-    standing = _unsigned(context)
-    return f"You're number {standing.place}! Sign" if standing else ""
-
-
-def _sign(context: Context) -> None:
-    context.ask(Name("What's your name?"), UNSIGNED, partial(context.saved.scores.sign, boards=all_boards(context)))
-
-
-# fmt: off
-TABLE = TransitionTable[Context](
-    {SCORES: _page},
-    (
-        Transition((GAMES,), SCORES, button=ANY_FREE, label=LISTING[0], targets=(SCORES,)),
-        Transition((SCORES,), "previous", button=1, label="Previous", action=partial(turn_page, pages=-1)),
-        Transition((SCORES,), "next", button=2, lever=True, label="Next", action=turn_page),
-        Transition((SCORES,), "sign", button=3, label=_sign_label, action=_sign, offered=_unsigned),
-        leave_row((SCORES,)),
-        Transition((SCORES,), "back", button=6, label="Back", targets=(GAMES,)),
-        Transition((GOODBYE,), "sign", button=6, instead_of="help", label=_sign_label, action=_sign,
-                   offered=lambda c: c.config.screen.enabled and _unsigned(c)),
-    ),
-)
-# fmt: on
+    def _sign(self) -> None:
+        question = Name(self._dialogue.words.say("What's your name?"))
+        self._dialogue.ask(question, UNSIGNED, partial(self._scores.sign, boards=self._boards()))

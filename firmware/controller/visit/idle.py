@@ -1,63 +1,47 @@
 """What happens when nobody touches the cabinet."""
 
+from functools import partial
 from math import ceil, inf
 
-from firmware.controller.context import Context
-from firmware.controller.machine import Transition, TransitionTable
+from firmware.cabinet.cabinet import Cabinet
+from firmware.controller.dialogue import Dialogue
+from firmware.controller.machine import Row, Screens
 from firmware.controller.states import ATTRACT, GOODBYE, LOCKED, PAYING, TILT, Layer, Signal
-from firmware.controller.visit.leave import leave
+from firmware.controller.visit.leave import LeaveScreens
 from firmware.money.records import Ending
 
 SERVICE_SECONDS = 300.0
 _NEVER_IDLE = (ATTRACT, TILT, PAYING, GOODBYE)
 
 
-def _holds_cash(context: Context) -> bool:
-    """Cash credit never times out: it waits on the meter."""
-    return context.config.money.cash and bool(context.balance or context.cashier.purse.staked)
-
-
-def _open_to_anyone(context: Context) -> None:
-    """Whoever comes next has not played that credit down. A free game is given up."""
-    visit = context.visit
-    visit.has_staked, visit.minutes, visit.reminded_at, visit.net_before = False, 0, 0, context.cashier.visit.net
-    visit.has_result &= not visit.playing
-
-
-def _time_out(context: Context) -> str:
-    return leave(context, Ending.IDLE)
-
-
-# fmt: off
-TABLE = TransitionTable[Context](
-    {},
-    (
-        Transition((Layer.SERVICE,), "idle", on=Signal.IDLE, targets=(LOCKED,)),
-        Transition((Layer.VISIT,), "idle with cash", on=Signal.IDLE, action=_open_to_anyone, targets=(ATTRACT,),
-                   offered=_holds_cash),
-        Transition((Layer.VISIT,), "idle", on=Signal.IDLE, action=_time_out, targets=(PAYING, GOODBYE)),
-    ),
-)
-# fmt: on
-
-
 class IdleTimer:
-    """The time since the cabinet was last touched. It warns, and then sends `Signal.IDLE`."""
+    """The time since the cabinet was last touched. It warns, and then ends the visit or closes the service menu."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, dialogue: Dialogue, cabinet: Cabinet, leave: LeaveScreens) -> None:
+        self._dialogue, self._cabinet, self._cashier, self._leave = dialogue, cabinet, cabinet.cashier, leave
         self.touch()
 
+    # fmt: off
+    def screens(self) -> Screens:
+        return Screens({}, (
+            Row((Layer.SERVICE,), "idle", on=Signal.IDLE, targets=(LOCKED,)),
+            Row((Layer.VISIT,), "idle with cash", on=Signal.IDLE, action=self._open_to_anyone, targets=(ATTRACT,),
+                offered=self._holds_cash),
+            Row((Layer.VISIT,), "idle", on=Signal.IDLE, action=partial(self._leave.leave, Ending.IDLE),
+                targets=(PAYING, GOODBYE)),
+        ))
+    # fmt: on
+
     def touch(self) -> None:
-        self._touched_at = self._context.now
+        self._touched_at = self._dialogue.now
 
     def tick(self) -> None:
-        context = self._context
-        if context.presentation.motion or context.state.screen in _NEVER_IDLE:
+        dialogue = self._dialogue
+        if dialogue.presentation.motion or dialogue.state.screen in _NEVER_IDLE:
             self.touch()
-        elif context.now >= self._deadline:
-            context.presentation.notice = ""
-            context.navigation.signals.append(Signal.IDLE)
+        elif dialogue.now >= self._deadline:
+            dialogue.notify("")
+            dialogue.signal(Signal.IDLE)
 
     @property
     def wake_at(self) -> float:
@@ -67,28 +51,42 @@ class IdleTimer:
 
     @property
     def warning(self) -> str:
-        left = self._seconds_to_leave
-        return f"Still there? Press any button, or you will leave in {left} s." if left else ""
+        if not (left := self._seconds_to_leave):
+            return ""
+        return self._dialogue.words.say(
+            "Still there? Press any button, or you will leave in {seconds} s.", seconds=left
+        )
+
+    def _holds_cash(self) -> bool:
+        """Cash credit never times out: it waits on the meter."""
+        purse = self._cashier.purse
+        return self._cashier.settings.cash and bool(purse.balance or purse.staked)
+
+    def _open_to_anyone(self) -> None:
+        """Whoever comes next has not played that credit down. A free game is given up."""
+        visit = self._cabinet.saved.visit
+        visit.has_staked, visit.minutes, visit.reminded_at = False, 0, 0
+        visit.net_before = self._cashier.visit.net
+        visit.has_result = visit.has_result and not visit.playing
 
     @property
     def _warning_seconds(self) -> int:
-        context = self._context
-        return 0 if context.state.service or _holds_cash(context) else context.config.visit.warning_seconds
+        return 0 if self._dialogue.state.service or self._holds_cash() else self._cabinet.config.visit.warning_seconds
 
     @property
     def _deadline(self) -> float:
-        context = self._context
-        if context.state.service:
+        state = self._dialogue.state
+        if state.service:
             return self._touched_at + SERVICE_SECONDS
-        if context.state.screen in _NEVER_IDLE or (_holds_cash(context) and context.cashier.purse.staked):
+        if state.screen in _NEVER_IDLE or (self._holds_cash() and self._cashier.purse.staked):
             return inf
-        if context.visit.restored_at_step == context.cashier.visit.steps:
+        if self._cabinet.saved.visit.restored_at_step == self._cashier.visit.steps:
             return inf  # a restore pays nothing by itself
-        return self._touched_at + context.config.visit.idle_seconds + self._warning_seconds
+        return self._touched_at + self._cabinet.config.visit.idle_seconds + self._warning_seconds
 
     @property
     def _seconds_to_leave(self) -> int:
         """0 until the warning is up."""
         # Rounded, so that waking exactly on a second does not find a hair of it left.
-        left = round(self._deadline - self._context.now, 6)
+        left = round(self._deadline - self._dialogue.now, 6)
         return max(1, ceil(left)) if self._warning_seconds and left <= self._warning_seconds else 0

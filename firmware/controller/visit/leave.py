@@ -1,60 +1,129 @@
-"""Closing a visit."""
+"""Leave: closing a visit, and what the screen says afterwards."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from firmware.controller.context import Context
-from firmware.controller.game import Settlement
-from firmware.controller.machine import Transition
-from firmware.controller.saved import Farewell, Visit
-from firmware.controller.states import GOODBYE, PAYING
-from firmware.money.records import Ending
-from firmware.text import dollars, plural
+from firmware.cabinet.cabinet import Cabinet
+from firmware.controller.dialogue import Dialogue
+from firmware.controller.game import net_sentence
+from firmware.controller.machine import Row, Screens
+from firmware.controller.scenes import Payout, Prize, Scene
+from firmware.controller.states import ATTRACT, GOODBYE, MENU, PAYING, Layer, Signal
+from firmware.controller.view import Page
+from firmware.controller.visit.games import Games
+from firmware.money.cashier import Receipt
+from firmware.money.records import Ending, Mode, PayoutRecord
+from firmware.words import Words, phrase
 
-
-def leave_row(sources: tuple[str, ...], offered: Callable[[Context], object] = lambda _: True) -> Transition[Context]:
-    label = "Leave (cash out)"
-    return Transition(sources, "leave", button=4, label=label, action=leave, targets=(PAYING, GOODBYE), offered=offered)
-
-
-def leave(context: Context, ending: Ending = Ending.LEFT) -> str:
-    """Finishes the round, and turns what the money rule allows into a payout."""
-    saved, cashier = context.saved, context.cashier
-    if context.state.visit == GOODBYE and not saved.in_visit:
-        return GOODBYE  # a second press must not wipe the report
-    finished = _finish_round(context)
-    receipt, by_attendant = cashier.receipt(), _needs_attendant(context)
-    remarks = tuple(line for each in context.games.values() for line in each.farewell(context.for_game(each)))
-    saved.farewell = Farewell(receipt, finished, remarks)
-    if saved.in_visit or receipt.coins:
-        text = f"Visit {receipt.visit:,}: {dollars(receipt.balance)} came to {plural(receipt.coins, 'coin')}."
-        context.ledger.note("leave", ending, text, receipt.coins)
-        payout = cashier.cash_out(ending, saved.ticket_payout)
-        if payout and by_attendant:
-            context.payouts.send_to_attendant(payout)
-        context.payouts.order()
-    saved.visit = Visit()
-    context.presentation.cut_short(context.now)
-    return PAYING if context.payouts.owed else GOODBYE
+GOODBYE_SECONDS, CLAIM_SECONDS = 15.0, 60.0
 
 
-def void_round(context: Context) -> None:
-    """Gives back a stake whose round cannot go on: its game, or its screen, is gone."""
-    game = context.game
-    detail = ("The round could not be resumed, so its stake was given back.",)
-    context.for_game(game).settle(game.id, Settlement(context.cashier.purse.staked, 0, detail, "void"))
-    context.saved.last, context.visit.has_result, context.presentation.outcome = None, False, None
+class LeaveScreens:
+    """The end of a visit. Every screen of the visit borrows its `row`."""
+
+    def __init__(self, dialogue: Dialogue, cabinet: Cabinet, games: Games) -> None:
+        self._dialogue, self._cabinet, self._saved, self._games = dialogue, cabinet, cabinet.saved, games
+
+    # fmt: off
+    def screens(self) -> Screens:
+        return Screens({PAYING: self._page, GOODBYE: self._page}, (
+            Row((Layer.VISIT,), "paid by hand", on=Signal.SENT_AWAY, action=self._say_goodbye, targets=(PAYING,)),
+            Row((PAYING,), "all paid", after=0, targets=(GOODBYE,),
+                offered=lambda: not self._saved.owed_now and not self._saved.ticket),
+            Row((GOODBYE,), "time passes", after=GOODBYE_SECONDS, action=self._move_on, targets=(ATTRACT, MENU),
+                offered=lambda: not self.waiting_claim()),
+            Row((GOODBYE,), "claim noted", after=CLAIM_SECONDS, action=self._move_on, targets=(ATTRACT, MENU)),
+        ))
+    # fmt: on
+
+    def row(self, sources: tuple[str, ...], offered: Callable[[], object] = lambda: True) -> Row:
+        return Row(
+            sources, "leave", (PAYING, GOODBYE), self.leave, phrase("Leave (cash out)"), button=4, offered=offered
+        )
+
+    def leave(self, ending: Ending = Ending.LEFT) -> str:
+        """Finishes the round, and has the cabinet pay what the visit is due."""
+        if self._dialogue.state.visit == GOODBYE and not self._saved.in_visit:
+            return GOODBYE  # a second press must not wipe the report
+        had_stake = self._cabinet.cashier.purse.staked > 0
+        self._finish_round()
+        remarks = self._games_farewells()
+        self._cabinet.end_visit(ending, had_stake, remarks)
+        self._dialogue.presentation.cut_short(self._dialogue.now)
+        return PAYING if self._saved.owed_now else GOODBYE
+
+    def waiting_claim(self) -> PayoutRecord | None:
+        """Returns the claim of the visitor who left last, while it is unpaid."""
+        payout = self._latest_payout()
+        return payout if payout and payout.claim and payout.owed else None
+
+    def _finish_round(self) -> None:
+        playing = self._saved.visit.playing
+        if (game := self._games.at(playing)) and playing in game.phases:
+            game.finish(self._games.context(game))
+            assert not self._cabinet.cashier.purse.staked, f"{game.id} did not settle its round"
+
+    def _games_farewells(self) -> tuple[str, ...]:
+        """Has each game forget the visitor, and returns their last words."""
+        return tuple(line for game in self._games for line in game.farewell(self._games.context(game)))
+
+    def _say_goodbye(self) -> None:
+        self._games_farewells()
+        self._dialogue.presentation.cut_short(self._dialogue.now)
+
+    def _move_on(self) -> str:
+        self._saved.farewell = None  # so that a restart shows nobody else its claim's number
+        return MENU if self._saved.in_visit and self._cabinet.cashier.purse.balance else ATTRACT
+
+    def _latest_payout(self) -> PayoutRecord | None:
+        farewell, cashier = self._saved.farewell, self._cabinet.cashier
+        visit = farewell.receipt.visit if farewell else cashier.visit.number - 1
+        return next((each for each in cashier.payouts.records if each.visit == visit), None)
+
+    def _page(self) -> Page:
+        words, payout, farewell = self._dialogue.words, self._latest_payout(), self._saved.farewell
+        title = words.say("Thanks for coming to {bar}", bar=self._cabinet.config.bar.name)
+        if self._saved.owed_now:
+            title = words.say("Paying out")
+        scene: Scene | None = Payout(payout.coins_out, payout.owed) if payout else None
+        balances = _balances(farewell.receipt, words) if farewell else ""
+        remarks = [*_reckoning(farewell.receipt, words), *farewell.remarks] if farewell else []
+        if claim := self.waiting_claim():
+            title, scene = words.say("Claim {claim}", claim=claim.claim), Prize(claim.owed, str(claim.claim))
+            coins = words.coins(claim.owed)
+            remarks.append(
+                words.say("Tell the bar the number {claim} to collect {coins}.", claim=claim.claim, coins=coins)
+            )
+        elif payout and payout.doubtful:
+            remarks = [*remarks[:1], words.say("If your tray is short, tell the attendant.")]
+        if farewell and farewell.finished_round and self._saved.last and (game := self._games.last_played):
+            scene = game.page(self._games.context(game)).scene or scene
+            remarks.insert(0, words.say("Last round: {result}", result=net_sentence(self._saved.last.net, words)))
+        return Page(title, tuple(filter(None, (balances, " ".join(remarks)))), scene=scene)
 
 
-def _finish_round(context: Context) -> bool:
-    """Whether there was one with money on it."""
-    game, staked = context.game_at(context.visit.playing), context.cashier.purse.staked
-    if game and context.visit.playing in game.phases:
-        game.finish(context.for_game(game))
-        assert not context.cashier.purse.staked, f"{game.id} did not settle its round"
-    return staked > 0
+def _balances(receipt: Receipt, words: Words) -> str:
+    bankk, game = words.money(receipt.bankk), words.money(receipt.balance)
+    if receipt.mode is Mode.FREE:
+        return words.say("Bankk® balance {bankk}. Game balance {game}.", bankk=bankk, game=game)
+    return words.say("Game balance {game}.", game=game)
 
 
-def _needs_attendant(context: Context) -> bool:
-    """Whether it is a cash prize too large for the hopper to pay."""
-    money = context.config.money
-    return money.cash and context.cashier.coins_due > money.handpay_above
+def _reckoning(receipt: Receipt, words: Words) -> Iterator[str]:
+    """Says what the balance comes to, and why."""
+    facts = {"coins": words.coins(receipt.coins), "transfer": words.money(receipt.given_back)}
+    if receipt.over_cap:
+        paid = phrase("That pays {coins}, the most for one visit.")
+        unpaid = phrase("No coins are due: this cabinet gives no prizes.")
+    elif receipt.over_pool:
+        paid = phrase("That pays {coins}: the house has no more prizes to give for now.")
+        unpaid = phrase("No coins are due: the house has no more prizes to give for now.")
+    elif receipt.given_back:
+        paid = phrase("That pays {coins}: the {transfer} from the Bankk® goes back.")
+        unpaid = phrase("No coins are due: the {transfer} from the Bankk® goes back.")
+    else:
+        paid, unpaid = phrase("That pays {coins}."), phrase("No coins are due.")
+    yield words.say(paid if receipt.coins else unpaid, **facts)
+    if receipt.change and receipt.keeps_change:
+        yield words.say("{amount} stays on the meter.", amount=words.money(receipt.change))
+    elif receipt.change:
+        yield words.say("The odd {amount} is less than a coin.", amount=words.money(receipt.change))

@@ -1,114 +1,117 @@
 """The main menu, and the screens that it leads to."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
 
-from firmware.controller.context import Context, turn_page
-from firmware.controller.game import Game
-from firmware.controller.machine import Transition, TransitionTable
+from firmware.controller.dialogue import Dialogue
+from firmware.controller.machine import Row, Screens, back_row
 from firmware.controller.questions import CENT_STEPS, Number
-from firmware.controller.states import (
-    ATTRACT,
-    BALANCE,
-    GAMES,
-    GOODBYE,
-    HELP,
-    MENU,
-    PAYING,
-    REMINDER,
-    RESULT,
-    WITH_MAIN_MENU,
-)
-from firmware.controller.visit import farewell, pages
-from firmware.controller.visit.games import start_round
-from firmware.controller.visit.leave import leave_row
-from firmware.controller.visit.modes import begin_free_play
-from firmware.controller.visit.refusals import refuse_check, refuse_if_broke, refuse_play, refuse_transfer
-from firmware.controller.visit.shortcuts import affordable_game
-from firmware.text import dollars
+from firmware.controller.scenes import Dial, Marquee, Payout
+from firmware.controller.states import BALANCE, GAMES, HELP, MENU, REMINDER, RESULT, WITH_MAIN_MENU
+from firmware.controller.view import Page, Table
+from firmware.controller.visit import boards
+from firmware.controller.visit.advice import Advice
+from firmware.controller.visit.games import Games
+from firmware.controller.visit.leave import LeaveScreens
+from firmware.controller.visit.modes import Modes
+from firmware.controller.visit.rounds import Rounds
+from firmware.money.cashier import Cashier
+from firmware.words import phrase
 
-SLIDE_SECONDS = 8.0
-GOODBYE_SECONDS, CLAIM_SECONDS = 15.0, 60.0
+USUAL_TRANSFER = 2000
 
 
-def _has_bankk(context: Context) -> bool:
-    return context.config.money.has_bankk
+class MainMenu:
+    """Check, Transfer, Play, Leave, Games and Help, which are the same six buttons on every screen between rounds."""
 
+    def __init__(
+        self,
+        dialogue: Dialogue,
+        cashier: Cashier,
+        games: Games,
+        advice: Advice,
+        modes: Modes,
+        rounds: Rounds,
+        leave: LeaveScreens,
+    ) -> None:
+        self._dialogue, self._cashier, self._games, self._advice = dialogue, cashier, games, advice
+        self._modes, self._rounds, self._leave = modes, rounds, leave
 
-def _ask_transfer(context: Context) -> None:
-    held = f"The Bankk® holds {dollars(context.bankk)}"
-    question = Number(
-        "Transfer how much?",
-        1,
-        context.bankk,
-        CENT_STEPS,
-        True,
-        f"{held}.",
-        too_high=f"{held}, no more. Ask for less.",
-        quick=True,
-    )
-    context.ask(question, min(2000, context.bankk), context.cashier.transfer)
+    # fmt: off
+    def screens(self) -> Screens:
+        games, advice = self._games, self._advice
+        pages = {MENU: self._menu_page, BALANCE: self._balance_page, GAMES: self._games_page, RESULT: self._result_page}
+        needs_screen = partial(Row, offered=lambda: advice.has_screen, refusal=advice.refuse_if_broke)
+        return Screens(pages, (
+            Row(WITH_MAIN_MENU, "check", button=1, label=phrase("Check Bankk® balance"), targets=(BALANCE,),
+                action=self._modes.begin_free_play, offered=self._has_bankk, refusal=advice.refuse_check),
+            Row(WITH_MAIN_MENU, "transfer", button=2, label=phrase("Transfer funds to game"), targets=(BALANCE,),
+                action=self._ask_transfer, offered=self._has_bankk, refusal=advice.refuse_transfer),
+            Row(WITH_MAIN_MENU, "play", button=3, lever=True, label=phrase("Play"),
+                targets=(RESULT, REMINDER, *games.screens), action=lambda: self._rounds.start(games.chosen),
+                refusal=lambda: advice.refuse_play(games.chosen)),
+            self._leave.row((*WITH_MAIN_MENU, GAMES)),
+            needs_screen(WITH_MAIN_MENU, "games", button=5, label=phrase("Games"), targets=(GAMES,)),
+            needs_screen(tuple(each for each in WITH_MAIN_MENU if each != HELP), "help", button=6,
+                         label=phrase("Help"), targets=(HELP,)),
+            back_row((GAMES,), MENU),
+        ), dict.fromkeys(WITH_MAIN_MENU, self._layout))
+    # fmt: on
 
+    def previews(self) -> Iterator[Page]:
+        """Yields the pages that a visitor is likely to see, for the screen to get ready while it is idle."""
+        yield from (self._balance_page(), Page("", scene=Dial("0")), self._games_page(), self._menu_page())
+        for game in self._games.offered:
+            yield from game.attract_pages(self._games.context(game))
+        yield Page("", scene=Payout(1, 1))
 
-def _all_paid(context: Context) -> bool:
-    return not context.payouts.owed and not context.saved.ticket
+    def _has_bankk(self) -> bool:
+        return self._cashier.settings.has_bankk
 
+    def _layout(self) -> tuple[str, ...]:
+        """Places the six options on four buttons. Games and Help borrow the place of Check when it can be spared."""
+        if self._dialogue.panel.buttons > 4 or not self._has_bankk():
+            return ()
+        extra = "offer" if self._advice.affordable_game() else "help"
+        if self._advice.has_screen and self._dialogue.state.visit == BALANCE:
+            return "other transfer play leave", f"check games {extra} leave"
+        if self._advice.has_screen and self._cashier.has_credit:
+            return "games other play leave", f"check transfer {extra} other"
+        return ("check transfer play leave",)
 
-def _end_farewell(context: Context) -> str:
-    context.saved.farewell = None  # so that a restart shows nobody else its claim's number
-    return MENU if context.saved.in_visit and context.balance else ATTRACT
+    def _ask_transfer(self) -> None:
+        words, bankk = self._dialogue.words, self._cashier.bankk
+        question = Number(
+            words.say("Transfer how much?"),
+            1,
+            bankk,
+            CENT_STEPS,
+            money=True,
+            hint=words.say("The Bankk® holds {amount}.", amount=words.money(bankk)),
+            too_high=words.say("The Bankk® holds {amount}, no more. Ask for less.", amount=words.money(bankk)),
+            quick=True,
+        )
+        self._dialogue.ask(question, min(USUAL_TRANSFER, bankk), self._cashier.transfer)
 
+    def _menu_page(self) -> Page:
+        return Page(self._dialogue.words.say("What'll it be?"), (self._advice.next_step(),), scene=Marquee())
 
-def _has_screen(context: Context) -> bool:
-    return context.config.screen.enabled
+    def _balance_page(self) -> Page:
+        words = self._dialogue.words
+        rows = (
+            (words.say("Bankk® balance"), words.money(self._cashier.bankk)),
+            (words.say("Game balance"), words.money(self._cashier.purse.balance)),
+        )
+        return Page(words.say("Your play money"), (self._advice.next_step(),), Table(rows))
 
+    def _games_page(self) -> Page:
+        words, rows = self._dialogue.words, {}
+        for game in self._games.offered:
+            summary = phrase("Not offered for coins.") if self._advice.refuse_game(game) else game.summary
+            rows[game.id] = words.say(game.title), words.say(summary)
+        rows[boards.SCORES] = words.say(boards.TITLE), words.say(boards.SUMMARY)
+        return Page(words.say("Games"), table=Table(tuple(rows.values()), options=tuple(rows)))
 
-def _four_options(context: Context) -> tuple[str, ...]:
-    if context.config.panel.buttons > 4 or not _has_bankk(context):
-        return ()
-    if context.cashier.has_credit and _has_screen(context):
-        # Check is dark, so it cannot lead to the rest.
-        return "games other play leave", f"check transfer {'offer' if affordable_game(context) else 'help'} other"
-    return ("check transfer play leave",)
-
-
-def _balance_layout(context: Context) -> tuple[str, ...]:
-    """Four buttons leave no room for Games and Help. But once the balance is showing, Check can be spared."""
-    crowded = _four_options(context) and _has_screen(context)
-    third = "offer" if affordable_game(context) else "help"
-    return ("other transfer play leave", f"check games {third} leave") if crowded else ()
-
-
-# fmt: off
-def visit_table(games: Iterable[Game[Any]]) -> TransitionTable[Context]:
-    under_way = (screen for game in games for screen in (*game.screens, game.setup_state))
-    not_help = tuple(screen for screen in WITH_MAIN_MENU if screen != HELP)
-    return TransitionTable(
-        {
-            ATTRACT: pages.attract, MENU: pages.menu, BALANCE: pages.balance, HELP: pages.help_page,
-            GAMES: pages.games, RESULT: pages.result, PAYING: farewell.page, GOODBYE: farewell.page,
-        },
-        (
-            Transition(WITH_MAIN_MENU, "check", button=1, label="Check Bankk® balance", action=begin_free_play,
-                       targets=(BALANCE,), offered=_has_bankk, refusal=refuse_check),
-            Transition(WITH_MAIN_MENU, "transfer", button=2, label="Transfer funds to game", action=_ask_transfer,
-                       targets=(BALANCE,), offered=_has_bankk, refusal=refuse_transfer),
-            Transition(WITH_MAIN_MENU, "play", button=3, lever=True, label="Play",
-                       targets=(RESULT, REMINDER, *under_way), action=lambda c: start_round(c.game, c),
-                       refusal=lambda c: refuse_play(c.game, c)),
-            leave_row((*WITH_MAIN_MENU, GAMES)),
-            Transition(WITH_MAIN_MENU, "games", button=5, label="Games", targets=(GAMES,), offered=_has_screen,
-                       refusal=refuse_if_broke),
-            Transition(not_help, "help", button=6, label="Help", targets=(HELP,), offered=_has_screen,
-                       refusal=refuse_if_broke),
-            Transition((HELP,), "help", button=6, label="More help", action=turn_page),
-            Transition((GAMES,), "back", button=6, label="Back", targets=(MENU,)),
-            Transition((ATTRACT,), "next slide", after=SLIDE_SECONDS, action=turn_page),
-            Transition((PAYING,), "all paid", after=0, targets=(GOODBYE,), offered=_all_paid),
-            Transition((GOODBYE,), "time passes", after=GOODBYE_SECONDS, targets=(ATTRACT, MENU),
-                       action=_end_farewell, offered=lambda c: not farewell.waiting_claim(c)),
-            Transition((GOODBYE,), "claim noted", after=CLAIM_SECONDS, targets=(ATTRACT, MENU), action=_end_farewell),
-        ),
-        dict.fromkeys(WITH_MAIN_MENU, _four_options) | {BALANCE: _balance_layout},
-    )
-# fmt: on
+    def _result_page(self) -> Page:
+        game = self._games.last_played
+        return game.page(self._games.context(game)) if game else self._menu_page()

@@ -1,67 +1,51 @@
 """What the main menu offers in Help's place: a game that the visitor can afford, or a higher bet."""
 
-from collections.abc import Iterable
-from functools import partial
-from typing import Any
-
-from firmware.controller.context import Context
-from firmware.controller.game import Game, Shortcut
-from firmware.controller.machine import ANY_FREE, Transition, TransitionTable
-from firmware.controller.states import ATTRACT, BALANCE, GAMES, HELP, MENU, RESULT
-from firmware.controller.visit.refusals import least_stake
+from firmware.controller.dialogue import Dialogue
+from firmware.controller.game import Shortcut
+from firmware.controller.machine import Row, Screens
+from firmware.controller.states import ATTRACT, BALANCE, MENU, RESULT
+from firmware.controller.visit.advice import Advice
+from firmware.controller.visit.games import Games
 
 
-def affordable_game(context: Context) -> Game[Any] | None:
-    """For a visitor whose coins will not stretch to the chosen game, one that takes them."""
-    balance = context.balance
-    if not context.config.screen.enabled or not context.cashier.has_credit:
-        return None
+class Shortcuts:
+    """The two rows that may take button 6."""
 
-    def is_affordable(game: Game[Any]) -> bool:
-        return 0 < (least_stake(game, context) or 0) <= balance
+    def __init__(self, dialogue: Dialogue, games: Games, advice: Advice) -> None:
+        self._dialogue, self._games, self._advice = dialogue, games, advice
 
-    return None if is_affordable(context.game) else next(filter(is_affordable, context.offered_games), None)
+    # fmt: off
+    def screens(self) -> Screens:
+        return Screens({}, (
+            Row((ATTRACT, MENU, BALANCE, RESULT), "offer", button=6, instead_of="help", label=self._offer_label,
+                action=self._take_offer, offered=self._advice.affordable_game,
+                targets=tuple(game.setup_state for game in self._games)),
+            Row((RESULT,), "next-bet", button=6, instead_of="help", label=self._next_bet_label,
+                action=self._take_next_bet, offered=self._next_bet),
+        ))
+    # fmt: on
 
+    def _offer_label(self) -> str:
+        game, words = self._advice.affordable_game(), self._dialogue.words
+        return f"{words.say(game.title)}: {words.short_money(self._games.least_stake(game))}" if game else ""
 
-def _offer_label(context: Context) -> str:
-    game, words = affordable_game(context), context.words
-    return f"{words.say(game.title)}: {words.short_money(least_stake(game, context) or 0)}" if game else ""
+    def _take_offer(self) -> str:
+        game = self._advice.affordable_game()
+        assert game
+        self._games.choose(game)
+        return game.setup_state
 
+    def _next_bet(self) -> Shortcut | None:
+        game = self._games.chosen
+        if game is not self._games.last_played or self._advice.affordable_game():
+            return None
+        return game.next_stake(self._games.context(game))
 
-def _take_offer(context: Context) -> str:
-    game = affordable_game(context)
-    assert game
-    context.visit.game = game.id
-    return game.setup_state
+    def _next_bet_label(self) -> str:
+        shortcut = self._next_bet()
+        return shortcut.label if shortcut else ""
 
-
-def _raise(context: Context) -> Shortcut | None:
-    game, last = context.game, context.saved.last
-    just_played = last is not None and last.game == game.id and not affordable_game(context)
-    return game.next_stake(context.for_game(game)) if just_played else None
-
-
-def _raise_label(context: Context) -> str:
-    shortcut = _raise(context)
-    return shortcut.label if shortcut else ""
-
-
-def _take_raise(context: Context) -> None:
-    shortcut = _raise(context)
-    assert shortcut
-    context.for_game(context.game).keep_answer(shortcut.setting_id, shortcut.answer)
-
-
-# fmt: off
-def table(games: Iterable[Game[Any]]) -> TransitionTable[Context]:
-    shortcut = partial(Transition[Context], button=6, instead_of="help")
-    return TransitionTable(
-        {},
-        (
-            shortcut((ATTRACT, MENU, BALANCE, RESULT), "offer", label=_offer_label, action=_take_offer,
-                     offered=affordable_game, targets=tuple(game.setup_state for game in games)),
-            shortcut((RESULT,), "next-bet", label=_raise_label, action=_take_raise, offered=_raise),
-            Transition((GAMES,), "help", button=ANY_FREE, label="Help", targets=(HELP,)),
-        ),
-    )
-# fmt: on
+    def _take_next_bet(self) -> None:
+        shortcut = self._next_bet()
+        assert shortcut
+        self._games.context(self._games.chosen).keep_answer(shortcut.setting_id, shortcut.answer)

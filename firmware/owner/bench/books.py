@@ -7,7 +7,6 @@ from time import perf_counter
 
 from firmware.controller.controller import LEVER_REST
 from firmware.controller.states import RESULT
-from firmware.controller.visit.games import start_round
 from firmware.money.ledger import Count
 from firmware.owner.bench import processes
 from firmware.owner.bench.rig import Figures, Rig, fund, percentile, play
@@ -46,7 +45,7 @@ def memory(rig: Rig) -> Figures:
         fund(simulation)
         sessions, share = cycle(_SESSIONS), PLAYED_ROUNDS // _CHECKPOINTS
         for checkpoint in range(1, _CHECKPOINTS + 1):
-            while (played := simulation.context.saved.meters.total(Count.ROUNDS)) < checkpoint * share:
+            while (played := simulation.loop.cabinet.saved.meters.total(Count.ROUNDS)) < checkpoint * share:
                 set_up, rounds = next(sessions)
                 play(simulation, set_up)
                 for _ in range(min(rounds, checkpoint * share - played)):
@@ -59,7 +58,7 @@ def _fill(simulation: SimulatedCabinet, rounds: int) -> None:
     """Stores real spins, many to a commit."""
     for _ in range(rounds // _ROUNDS_A_COMMIT):
         for _ in range(_ROUNDS_A_COMMIT):
-            start_round(simulation.context.game, simulation.context)
+            simulation.controller.visit.rounds.start(simulation.controller.games.chosen)
         simulation.loop.step()
 
 

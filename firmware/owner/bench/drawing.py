@@ -7,7 +7,6 @@ from time import perf_counter
 
 import pygame
 
-from firmware.controller.visit.previews import previews
 from firmware.owner.bench.rig import Figures, Rig, fund, percentile, play
 from firmware.runtime.window import Window
 from firmware.ui.display import open_cabinet_display
@@ -35,7 +34,7 @@ def frames(rig: Rig) -> Figures:
     drawn: dict[str, list[float]] = {game: [] for game in _ANIMATIONS}
     with rig.simulation("frames") as simulation:
         screen.draw(simulation.view, simulation.now)
-        screen.prepare(previews(simulation.context))
+        screen.prepare(simulation.controller.visit.menu.previews())
         for _ in range(_IDLE_FRAMES):
             screen.draw(simulation.view, simulation.now)
         fund(simulation)

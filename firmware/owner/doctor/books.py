@@ -7,9 +7,8 @@ from collections.abc import Iterator
 
 import msgspec
 
+from firmware.cabinet.saved import Saved
 from firmware.config.schema import BooksSettings
-from firmware.controller.coins.tilts import MEANINGS
-from firmware.controller.saved import Saved
 from firmware.errors import MoesError
 from firmware.money.audit import audit, read_books, read_file
 from firmware.money.backups import BackupStore
@@ -17,6 +16,7 @@ from firmware.money.folder import BooksError, Folder
 from firmware.money.ledger import Count
 from firmware.owner.doctor.finding import Finding
 from firmware.text import plural
+from firmware.words.tilts import MEANINGS
 
 
 def are_held(folder: Folder) -> bool:

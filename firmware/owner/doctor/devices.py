@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 
+from firmware.cabinet.intake import notice_note
 from firmware.config.load import hardware_advice
-from firmware.controller.coins.device_words import notice_words
-from firmware.controller.coins.tilts import MEANINGS
 from firmware.owner.doctor.finding import Finding, attempt
 from firmware.owner.wiring.table import header_pin
+from firmware.words import Words
+from firmware.words.log import log_line
+from firmware.words.tilts import MEANINGS
 from hal.drivers import pi, registry
 from hal.drivers.cctalk.discovery import OpenProbe, find
 from hal.drivers.cctalk.port import find_port, open_port
@@ -90,7 +92,7 @@ def _examine_device(driver: Driver[object], device: BusDevice, open_probe: OpenP
     if faults := [MEANINGS[each] for each in troubles if isinstance(each, Fault)]:
         words = " ".join(f"{fault.trouble} {fault.cure}" for fault in faults)
         return Finding(driver.title, "problem", f"{name} reports a fault. {words}")
-    notices = [notice_words(each) for each in troubles if isinstance(each, Notice)]
+    notices = [log_line(notice_note(each), Words()) for each in troubles if isinstance(each, Notice)]
     words = " ".join((f"{name} answers at address {address}.", *notices))
     return Finding(driver.title, "warning" if notices else "ok", words)
 

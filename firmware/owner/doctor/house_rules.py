@@ -8,13 +8,13 @@ from pathlib import Path
 import msgspec
 
 from firmware.cabinet.house_rules import HouseRules
+from firmware.cabinet.saved import Saved
+from firmware.cabinet.status import warnings_of
 from firmware.config.changes import text_of
 from firmware.config.schema import Config
 from firmware.config.stack import Stack
 from firmware.controller.game import Advisor
-from firmware.controller.saved import Saved
 from firmware.controller.settings import GameOdds
-from firmware.controller.warnings import warnings_of
 from firmware.errors import MoesError
 from firmware.logo import read_logo
 from firmware.money.audit import read_books
@@ -23,6 +23,8 @@ from firmware.money.folder import Folder, match_folder_owner
 from firmware.money.ledger import Ledger
 from firmware.owner.doctor.finding import Finding
 from firmware.runtime.host import running_program
+from firmware.words import Words
+from firmware.words.warnings import warning_line
 
 _PUT_BACK = "Put them back under Changed settings in the service menu, or with: moes doctor --put-back"
 
@@ -36,8 +38,8 @@ def examine(file: Config, folder: Folder, advisor: Advisor) -> Iterator[Finding]
     rules = HouseRules(Stack.of(file), saved.owner, Ledger(saved.meters), GameOdds(advisor))
     if changes := [f"{key} is {text}, not {text_of(file, key) or 'none'}" for key, text in rules.changes.items()]:
         yield Finding("Menu", "ok", f"It overrules the file: {'; '.join(changes)}. {_PUT_BACK}")
-    for code, words in warnings_of(saved, rules).items():
-        yield Finding("Warning", "warning", f"{code}: {words}")
+    for code, facts in warnings_of(saved, rules).items():
+        yield Finding("Warning", "warning", f"{code}: {warning_line(code, facts, Words())}")
     if logo := rules.config.bar.logo:
         try:
             read_logo(Path(logo))

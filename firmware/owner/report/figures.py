@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from firmware.controller.saved import OwnerState
+from firmware.cabinet.saved import OwnerState
 from firmware.controller.view import Bar
 from firmware.money.audit import Snapshot
 from firmware.money.ledger import Account, Count, Movement, Note
@@ -20,6 +20,7 @@ from firmware.owner.report.luck import SUMS_SQL, RoundSums, Verdict
 from firmware.owner.report.visits import ListedVisit, latest_visits
 from firmware.text import printable
 from firmware.words import Words
+from firmware.words.log import log_line
 from firmware.words.takings import opening
 
 NO_DATE = "no date"
@@ -159,11 +160,11 @@ def gather(books: Snapshot, now: float) -> tuple[Report, Curves]:
         players=_players(books),
         tilts_now=state.tilts,
         tilts=dict(books.database.execute("SELECT code, count(*) FROM log WHERE kind = 'tilt' GROUP BY 1")),
-        log=_notes(books.history.troubles(0, MOST_TROUBLES)),
+        log=_notes(books.history.troubles(0, MOST_TROUBLES), words),
         visits=latest_visits(books, lambda at: _date(at, "%Y-%m-%d %H:%M")),
         bar=state.owner.bar,
         currency=state.owner.currency,
-        audit_trail=_notes(books.history.audit_trail(0, MOST_AUDITED)),
+        audit_trail=_notes(books.history.audit_trail(0, MOST_AUDITED), words),
     )
     return report, curves
 
@@ -225,8 +226,11 @@ def _players(books: Snapshot) -> list[NamedPlayer]:
     return [NamedPlayer(*row) for row in books.database.execute(query, (MOST_PLAYERS,))]
 
 
-def _notes(notes: list[tuple[int, Note]]) -> list[LogLine]:
-    return [LogLine(_date(at, "%Y-%m-%d %H:%M"), note.kind, note.code, note.coins, note.text) for at, note in notes]
+def _notes(notes: list[tuple[int, Note]], words: Words) -> list[LogLine]:
+    return [
+        LogLine(_date(at, "%Y-%m-%d %H:%M"), note.kind, note.code, note.coins, log_line(note, words))
+        for at, note in notes
+    ]
 
 
 @cache

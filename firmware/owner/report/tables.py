@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from firmware.controller.coins.tilts import MEANINGS
-from firmware.controller.service.records import METER_PAGES
-from firmware.controller.service.visits import ENDINGS, step_name
+from firmware.controller.service.meters import METER_PAGES
 from firmware.money.ledger import Count, Movement, is_in_cents
 from firmware.money.takings import GAME_NIGHTS, Totals
 from firmware.owner.report.figures import MOST_AUDITED, MOST_PLAYERS, NO_DATE, Report
@@ -14,6 +12,8 @@ from firmware.owner.report.luck import FEWEST_ROUNDS
 from firmware.owner.report.visits import MOST_STEPS
 from firmware.text import printable
 from firmware.words import Words
+from firmware.words.tilts import MEANINGS
+from firmware.words.visits import ENDINGS, step_name
 
 Cell = str | int | Decimal | float | None
 """Words, a count, dollars, a percentage, or nothing."""
@@ -174,7 +174,11 @@ def _visits(report: Report, brief: bool) -> tuple[Listing, Listing]:
         else [step for each in visits for step in each.steps]
     )
     rows: list[tuple[Cell, ...]] = [
-        (str(each.visit), step_name(each), *map(_money, (each.balance_before, each.cents, each.balance_after)))
+        (
+            str(each.visit),
+            step_name(each, report.words),
+            *map(_money, (each.balance_before, each.cents, each.balance_after)),
+        )
         for each in steps
     ]
     note = "--csv lists more." if brief else f"Each visit's last {MOST_STEPS}. The service menu has them all."

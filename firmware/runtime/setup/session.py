@@ -6,9 +6,9 @@ from contextlib import ExitStack, closing
 
 import msgspec
 
+from firmware.cabinet.saved import Saved
+from firmware.cabinet.tilts import Tilt
 from firmware.config.schema import Config
-from firmware.controller.coins.tilts import Tilt
-from firmware.controller.saved import Saved
 from firmware.controller.view import Page, View
 from firmware.errors import MoesError
 from firmware.money.audit import read_books

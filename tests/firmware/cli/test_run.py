@@ -12,9 +12,9 @@ import msgspec
 import pygame
 import pytest
 
+from firmware.cabinet.restored import after_restore
+from firmware.cabinet.saved import Saved
 from firmware.cli import run
-from firmware.controller.restored import after_restore
-from firmware.controller.saved import Saved
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError, UsageError
 from firmware.money import backups

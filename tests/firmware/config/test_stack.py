@@ -105,9 +105,9 @@ def test_a_secret_is_neither_exported_nor_lost_by_loading_an_export(saved):
 
 def test_a_secret_from_the_file_or_the_owner_is_in_no_record_or_preview(cabinet):
     moes = cabinet(f"alerts.urls={URLS}")
-    rules, other = moes.simulation.context.house_rules, {"alerts.urls": URLS.replace("example", "test")}
+    rules, other = moes.simulation.loop.cabinet.house_rules, {"alerts.urls": URLS.replace("example", "test")}
     shown = repr(rules.preview(other))
     rules.change(other, "phone")
-    rules = moes("key; key; cut").simulation.context.house_rules
+    rules = moes("key; key; cut").simulation.loop.cabinet.house_rules
     assert rules.config.alerts.urls == (f"ntfy://ntfy.test/{TOPIC}",)
     assert TOPIC not in f"{shown} {rules.changes} {moes.query('SELECT * FROM log')} {moes('key; choose changed').text}"

@@ -41,7 +41,7 @@ def play_round(moes):
     for _ in range(500):
         lit = [Move(option) for option in moes.options if option in tuple(Move)]
         if lit:
-            dealt = moes.simulation.context.saved.games["blackjack"].round
+            dealt = moes.simulation.loop.cabinet.saved.games["blackjack"].round
             moes(f"choose {SolvingLab().solved(dealt.rules).best_move(dealt, lit)}")
         else:
             moes("pull")

@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from firmware.controller.restored import after_restore
+from firmware.cabinet.restored import after_restore
 from firmware.controller.settings import load_config
 from firmware.errors import MoesError
 from firmware.money import backups, copies

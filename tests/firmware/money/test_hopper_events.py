@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from firmware.controller.chance import Chance
-from firmware.controller.coins.payouts import Payouts
-from firmware.controller.coins.tilts import Tilts
+from firmware.cabinet.chance import Chance
+from firmware.cabinet.payouts import Payouts
+from firmware.cabinet.saved import Saved
+from firmware.cabinet.tilts import Tilts
 from firmware.controller.presentation import Presentation
-from firmware.controller.saved import Saved
 from firmware.controller.settings import load_config
 from firmware.controller.states import HOPPER_TEST, SERVICE, State
 from firmware.money.cashier import Cashier
@@ -224,5 +224,5 @@ def test_claims_have_four_digits_and_never_share_them(monkeypatch, end, numbers)
     assert (rig.turn(), [each.claim for each in claims], rig.payouts.owed) == ([], numbers, 0)
     rig.payouts.hand_pay(claims[0])
     assert f"for claim {numbers[0]}" in rig.ledger.journal.notes[-1].text
-    monkeypatch.setattr("firmware.controller.coins.payouts.MOST_CLAIMS", 1)
+    monkeypatch.setattr("firmware.cabinet.payouts.MOST_CLAIMS", 1)
     assert (rig.leave(1), rig.turn())[0].method is Method.HAND

@@ -11,7 +11,7 @@ from math import sqrt
 import msgspec
 import pytest
 
-from firmware.controller.saved import Saved
+from firmware.cabinet.saved import Saved
 from firmware.money.audit import read_books
 from firmware.money.books import Books
 from firmware.money.folder import Folder

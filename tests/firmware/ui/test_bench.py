@@ -30,7 +30,7 @@ def rig(tmp_path, monkeypatch):
 
 def rounds_in(rig, name):
     with rig.simulation(name) as simulation:
-        return simulation.context.saved.meters.total(Count.ROUNDS)
+        return simulation.loop.cabinet.saved.meters.total(Count.ROUNDS)
 
 
 def test_a_percentile_is_by_nearest_rank():

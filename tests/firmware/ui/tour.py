@@ -3,9 +3,9 @@
 import random
 import re
 
-from firmware.controller.coins.tilts import MEANINGS
 from firmware.games.blackjack.advice import Tally, Trial
 from firmware.money.backups import BackupStore, back_up
+from firmware.words.tilts import MEANINGS
 from tests.support.visitor import CASH, NoLab, Visitor
 
 LONGEST_NAME = "W" * 16
@@ -84,9 +84,9 @@ def _attendant(moes):
     moes("key; choose history; choose log; choose older; key")
     codes = list(MEANINGS)
     for first in range(0, len(codes), 3):
-        moes.simulation.context.saved.tilts.clear()
+        moes.simulation.loop.cabinet.saved.tilts.clear()
         for code in codes[first : first + 3]:
-            moes.simulation.context.tilts.add(code)
+            moes.simulation.loop.cabinet.tilts.add(code)
         moes("press 1; key; press 2; key")
 
 

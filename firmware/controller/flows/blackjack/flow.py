@@ -8,6 +8,7 @@ from typing import cast
 import msgspec
 from msgspec import Struct, field
 
+from firmware.cabinet.scores import Board
 from firmware.controller.flows.blackjack import wording
 from firmware.controller.flows.blackjack.coach import Scorecard
 from firmware.controller.flows.blackjack.settings import BlackjackSettings, dealt_variants, lab_of, variant_setting
@@ -25,7 +26,6 @@ from firmware.controller.game import (
     stake_question,
 )
 from firmware.controller.machine import Transition
-from firmware.controller.scores import Board
 from firmware.controller.states import RESULT
 from firmware.controller.view import Page
 from firmware.games.blackjack.advice import Dealing, Solved, basic_move

@@ -1,1 +1,0 @@
-"""Coins in, payouts and tilts."""

@@ -1,0 +1,64 @@
+"""Puts the service menu together."""
+
+from collections.abc import Iterator
+
+from firmware.cabinet.cabinet import Cabinet
+from firmware.cabinet.desk import Desk
+from firmware.controller.dialogue import Dialogue
+from firmware.controller.machine import Screens
+from firmware.controller.service.boards import BoardScreens
+from firmware.controller.service.clerk import Clerk
+from firmware.controller.service.coins import CoinScreens
+from firmware.controller.service.effects import ChangeDialogue
+from firmware.controller.service.handpay import HandPayScreens
+from firmware.controller.service.happy_hour import HappyHourScreens
+from firmware.controller.service.key_prompt import KeyPrompt
+from firmware.controller.service.menu import FrontScreens
+from firmware.controller.service.meters import MeterScreens
+from firmware.controller.service.part_tests import PartTestScreens
+from firmware.controller.service.pin import PinScreens
+from firmware.controller.service.records import RecordScreens
+from firmware.controller.service.restore import BACKUP
+from firmware.controller.service.settings import ChangedScreens, SettingScreens
+from firmware.controller.service.stick import STICK, StickScreens
+from firmware.controller.service.system import SYSTEM, SystemScreens
+from firmware.controller.service.undo import UndoScreens
+from firmware.controller.service.visits import PastVisitScreens
+from firmware.controller.service.waiting import Waiting
+from firmware.controller.states import ATTEND, SERVICE
+from firmware.money.history import History
+
+
+class ServiceScreens:
+    """Every part of the service menu. Each reads the cabinet, and changes it only through the clerk's commands."""
+
+    def __init__(self, dialogue: Dialogue, cabinet: Cabinet, desk: Desk, history: History) -> None:
+        key_prompt = KeyPrompt(dialogue, cabinet.lock, cabinet.try_pin)
+        clerk = Clerk(dialogue, desk, key_prompt)
+        changes = ChangeDialogue(dialogue, clerk, cabinet)
+        hand_pay = HandPayScreens(dialogue, clerk, cabinet)
+        self.waiting = Waiting(dialogue)
+        self.settings = SettingScreens(dialogue, cabinet.house_rules, changes)
+        # Rows that take any free button come in this order.
+        self._parts = (
+            FrontScreens(dialogue, clerk, cabinet, hand_pay),
+            MeterScreens(dialogue, clerk, cabinet.ledger.meters),
+            RecordScreens(dialogue, history, cabinet.ledger.meters),
+            PastVisitScreens(dialogue, history, cabinet.saved.accounts, hand_pay),
+            CoinScreens(dialogue, clerk, cabinet, hand_pay),
+            UndoScreens(dialogue, clerk, cabinet.entries),
+            hand_pay,
+            PartTestScreens(dialogue, clerk, cabinet),
+            self.settings,
+            HappyHourScreens(dialogue, clerk, cabinet, self.settings),
+            StickScreens(dialogue, clerk, cabinet, changes, self.waiting),
+            SystemScreens(dialogue, clerk, cabinet, self.waiting),
+            ChangedScreens(dialogue, clerk, cabinet.house_rules, changes),
+            PinScreens(dialogue, clerk, cabinet),
+            BoardScreens(dialogue, clerk, cabinet),
+            key_prompt,
+        )
+
+    def screens(self) -> Iterator[Screens]:
+        yield from (part.screens() for part in self._parts)
+        yield self.waiting.screens(SERVICE, ATTEND, STICK, BACKUP, SYSTEM)
