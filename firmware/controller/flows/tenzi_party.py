@@ -17,6 +17,7 @@ from firmware.words import Words, phrase
 
 TURNS = "party.turns"
 DEFAULT_DICE = 4
+LONGEST_ON_A_BUTTON = 8  # letters
 LAST_THROW_SECONDS = 2.0  # long enough to read the winning dice
 
 
@@ -76,7 +77,7 @@ class TenziParty(Game[PartyMemory]):
         return 0
 
     def play_label(self, context: GameContext) -> str:
-        return self.words.say("{name}: throw", name=self._names(context)[0])
+        return self._turn_of(self._names(context)[0])
 
     # fmt: off
     def transitions(self) -> tuple[Transition[GameContext], ...]:
@@ -175,7 +176,12 @@ class TenziParty(Game[PartyMemory]):
         context.keep_answer("players", players + 1 if players < MAX_PLAYERS else 2)
 
     def _throw_label(self, context: GameContext) -> str:
-        return self.words.say("{name}: throw", name=self._playing(context)[self.memory(context).race.next_player - 1])
+        return self._turn_of(self._playing(context)[self.memory(context).race.next_player - 1])
+
+    def _turn_of(self, name: str) -> str:
+        """A button's label. It leaves out a name that has a word too long for a button."""
+        fits = all(len(word) <= LONGEST_ON_A_BUTTON for word in name.split())
+        return self.words.say("{name}: throw", name=name) if fits else self.words.say("Throw")
 
     def _throw(self, context: GameContext) -> str:
         memory = self.memory(context)

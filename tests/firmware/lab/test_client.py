@@ -2,6 +2,9 @@ import os
 import select
 import subprocess
 import sys
+from contextlib import closing
+from threading import Event
+from threading import enumerate as all_threads
 
 import pytest
 from msgspec.structs import replace
@@ -208,3 +211,20 @@ def test_a_forecast_comes_from_the_worker_which_ends_when_it_is_idle(lab, monkey
         assert cabinet.forecast(config, asked) == forecast(house_of(config), asked, 2000)
         workers[-1].wait(timeout=120)
     assert len(workers) == 2
+
+
+def test_a_figure_is_worked_out_once_beside_the_caller():
+    asked, go_on = [], Event()
+
+    def double(number):
+        asked.append(number)
+        go_on.wait()
+        return 2 * number
+
+    with closing(LabClient()) as lab:
+        assert [lab.work_out(double, 21) for _ in range(2)] == [None, None]
+        threads = [each for each in all_threads() if each.name == "lab-figure"]
+        go_on.set()
+        for thread in threads:
+            thread.join()
+        assert (lab.work_out(double, 21), asked, lab.version) == (42, [21], 1)

@@ -52,7 +52,7 @@ def _ordinary_visit(moes):
     moes("choose leave; coin 20; game reels coins=5; pull; press 5; press 2; pull; press 5; pull")
     moes("game reels machine=moon coins=3; rig line moon moon moon; pull; choose leave; attend")
     moes("game party players=4 dice=2; rig dice 1 1 2 2 1 2 3 4 1 1 1 2" + "; pull" * 6 + "; choose leave")
-    moes(f"game party dice=2; choose names; enter {LONGEST_NAME}; enter BO; rig dice 1 2 1 1; pull; pull")
+    moes(f"game party dice=2; choose names; enter BO; enter {LONGEST_NAME}; rig dice 1 1 1 2; pull; pull")
     moes("coin 9; game poker coins=5 coach=on; rig cards Ah Kh Qh 2c 10h Jh; pull; choose hold-1; choose leave; attend")
     moes("coin 2; game poker; rig cards 9h 9d 9s 2c 4h; pull; choose hold-4; choose draw; choose leave")
     moes("coin; choose offer; choose games; choose scores; choose leave; coin 5; rig reels 1 1 1; pull")
