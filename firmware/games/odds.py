@@ -43,3 +43,4 @@ class Wager:
     action: Literal["spins", "throws", "hands"] = "spins"
     actions_a_round: float = 1.0
     answers: Mapping[str, int | str] = field(default_factory=dict)  # how the game is set up for it, by `Setting.id`
+    jackpot: bool = False  # it can win one

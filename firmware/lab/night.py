@@ -4,11 +4,12 @@ from math import ceil
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from firmware.games.odds import USUAL_PACE
 from firmware.lab.offers import House
 from firmware.lab.visits import Bets, Floats, Ints, Pace, Visits
-from firmware.money.forecast import Forecast, Habits
+from firmware.money.forecast import CoinGame, Forecast, Habits
 
 PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
 _VISITS_AT_ONCE = 50_000  # bounds the memory
@@ -28,7 +29,11 @@ class Nights(NamedTuple):
 
 def forecast(house: House, habits: Habits, nights: int, seed: int = 0, pace: Pace = USUAL_PACE) -> Forecast:
     """Plays nights, and sums them up."""
-    return summary(play_nights(house, habits, nights, seed, pace), habits)
+    coin_games = {
+        game: CoinGame(len(bets), max(bet.outcomes.stake for bet in bets), any(bet.jackpot for bet in bets))
+        for game, bets in house.usual.coin_play.items()
+    }
+    return replace(summary(play_nights(house, habits, nights, seed, pace), habits), coin_games=coin_games)
 
 
 def play_nights(house: House, habits: Habits, nights: int, seed: int, pace: Pace = USUAL_PACE) -> Nights:

@@ -18,7 +18,15 @@ class Habits(Struct, frozen=True):
     hopper: int = 500  # the coins in it at the start
 
 
-class Forecast(Struct, frozen=True):
+class CoinGame(Struct, frozen=True):
+    """What coin play offers of one game."""
+
+    bets: int  # how many different ones
+    largest_stake: int  # cents
+    jackpot: bool
+
+
+class Forecast(Struct, frozen=True, omit_defaults=True):
     """What many nights came to. Amounts are coins, and a night's unless they say otherwise."""
 
     habits: Habits
@@ -35,6 +43,7 @@ class Forecast(Struct, frozen=True):
     runs_dry_percent: float
     hopper_needed_coins: int  # lasts 99 nights in 100
     hand_pays: float  # payouts that need the attendant
+    coin_games: dict[str, CoinGame] = {}  # by id; only the cabinet is told
 
 
 class Forecaster(Protocol):

@@ -103,7 +103,8 @@ class ReelMachines(Game[ReelsMemory]):
             mean_jackpot = round(odds.mean_jackpot(offer.machine)) * coin if offer.jackpot else None
             for bet in range(1, offer.max_bet + 1):
                 outcomes = odds.outcomes(offer.machine, bet, coin, mean_jackpot)
-                wagers.append(Wager(outcomes, answers={"machine": name, "coins": bet}))
+                for_jackpot = mean_jackpot is not None and bet == offer.machine.max_bet
+                wagers.append(Wager(outcomes, answers={"machine": name, "coins": bet}, jackpot=for_jackpot))
         return wagers
 
     def refusal(self, context: GameContext, stake: int) -> str:
