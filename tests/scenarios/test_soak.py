@@ -62,6 +62,10 @@ def test_tenzi_pays_what_it_shows_and_keeps_a_share():
     assert "tenzi dice=10 stake=100" not in returns
 
 
+def test_poker_pays_what_it_shows_within_the_top_prize():
+    assert list(offers.poker()) == ["poker 1", "poker 2"]
+
+
 def test_blackjack_pays_whole_coins_within_the_top_prize():
     bets = [name for name in offers.blackjack(bets=[5, 62, 64]) if "classic" in name]
     assert bets == ["blackjack variant=classic bet=62"]

@@ -360,11 +360,14 @@ class Judge:
 def drawn_in_scene(scene):
     if hasattr(scene, "dealer"):
         return Counter(laid.card for hand in (scene.dealer, *scene.hands) for laid in hand.cards if laid.card)
+    if hasattr(scene, "made"):
+        return Counter(each.card for each in scene.cards if each.card)
     if getattr(scene, "thrown", None):
         return Counter([(scene.throws, "".join(map(str, scene.thrown)))])
     return Counter()
 
 
 def drawn_in_record(facts):
-    cards = facts.get("dealer", []) + [card for hand in facts.get("hands", ()) for card in hand["cards"]]
+    cards = facts.get("dealt") or facts.get("dealer", [])
+    cards += [card for hand in facts.get("hands", ()) for card in hand["cards"]]
     return Counter(cards) + Counter(enumerate(facts.get("throws", ()), 1))

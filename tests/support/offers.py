@@ -1,7 +1,7 @@
 """Holds each paytable of coin play to what it shows, and works out exactly what it returns.
 
 Every result of every stake on offer is rigged and played through the buttons. Its chance is worked out here, not by
-the cabinet. Each check returns the percentage returned, by the form of the game.
+the cabinet. Each check returns the stakes on offer, with the percentage returned where it works that out.
 """
 
 import re
@@ -37,11 +37,12 @@ class Table:
             self.run.play("choose back")
         return self.run.play(f"game {game}") and self.run.simulation.view.lever.lit
 
-    def net(self, rigging, *moves):
+    def net(self, rigging, *moves, then=()):
         """What the round changes the credit on the screen by."""
         before, rounds = self.run.simulation.view.balances.game, self.run.judge.totals["rounds"]
         self.run.steps.append(f"rig {rigging}; pull")
         self.run.moes(f"rig {rigging}; pull")
+        self.run.play(*then)
         if moves:
             play_out(self.run, *moves)
         while self.run.judge.stay.staked and "play" in self.run.simulation.view.options:
@@ -169,6 +170,38 @@ def _done_within(size, throws, held=0):
     return sum(count * _done_within(size, throws - 1, now) for now, count in ways.items()) / 6**loose
 
 
+# From the highest hand down, each with what the 9/6 table pays for one coin. That table returns 99.54% with best holds
+# and its royal at 800, so one that pays no more for any hand returns less.
+POKER_HANDS = {
+    "Ah Kh Qh Jh 10h": 800,
+    "9h Kh Qh Jh 10h": 50,
+    "9h 9s 9d 9c 2h": 25,
+    "9h 9s 9d 2c 2h": 9,
+    "9h Kh 3h Jh 5h": 6,
+    "9s Kh Qh Jh 10h": 4,
+    "9h 9s 9d 3c 2h": 3,
+    "9h 9s 3d 3c 2h": 2,
+    "Jh Js 4d 3c 2h": 1,
+}
+
+
+def poker(settings=()):
+    offered = {}
+    with coin_play(settings) as table:
+        for bet in range(1, 6):
+            if not table.sit(f"poker coins={bet}"):
+                continue
+            shown = [coins for _, coins in table.page.scene.pays]
+            for (cards, most), coins in zip([*POKER_HANDS.items(), ("10h 10s 4d 3c 2h", 0)], [*shown, 0], strict=True):
+                table.sit(f"poker coins={bet}")
+                holds = [f"choose hold-{number}" for number in range(1, 6)]
+                paid = table.net(f"cards {cards}", then=(*holds, "pull")) // table.money.coin_value + bet
+                promise(paid == coins, "a prize on the screen was not paid")
+                promise(paid <= most * bet, "a visitor may gain from coin play")
+            offered[f"poker {bet}"] = None
+    return offered
+
+
 def blackjack(settings=(), bets=range(1, 101)):
     """Its return is the lab's to solve. This plays each bet's odd fractions, and its biggest win, past the judge."""
     offered = {}
@@ -193,4 +226,4 @@ HANDS = {
     "K K 6 9": ("surrender",),
     "8 6 8 K 8 8 3 K 3 K 3 K 3 K K": ("split", "double"),
 }
-CHECKS = slots, reels, tenzi, blackjack
+CHECKS = slots, reels, tenzi, poker, blackjack
