@@ -16,6 +16,7 @@ from firmware.cabinet.intake import CoinIntake, notice_note
 from firmware.cabinet.jobs import Job
 from firmware.cabinet.lock import Lock
 from firmware.cabinet.payouts import Payouts
+from firmware.cabinet.phones import BackupTaken, PageServer, Phones
 from firmware.cabinet.saved import Bar, Farewell, Saved, Visit
 from firmware.cabinet.tilts import HOPPER_SHORT, BooksTrouble, Tilt, Tilts
 from firmware.cabinet.timekeeper import Timekeeper
@@ -43,6 +44,7 @@ class Cabinet:
         self.payouts = Payouts(self.config, saved, ledger, cashier, self.tilts)
         self.debts = Debts(self.config.abilities, cashier, ledger.meters, chance)
         self.entries = Entries(saved.entries, ledger, cashier, self.payouts, self.debts)
+        self.phones = Phones(saved.phones, ledger, host.wall_time)
         self.cautions: set[str] = set()  # what the devices themselves warn of
         self.job: Job | None = None  # the latest
         self.activity, self._visitor_is_away = Activity.PLAY, False
@@ -73,6 +75,7 @@ class Cabinet:
             self.activity = activity
             self.intake.begin(activity)
             self.payouts.begin(activity)
+            self.phones.end_pairing()
 
     def on_device_event(self, event: events.Event) -> None:
         match event:
@@ -100,6 +103,10 @@ class Cabinet:
                 self.payouts.on_coins(event, self.now)
             case events.StrayCoins():
                 self.payouts.on_stray_coins(event, self.now)
+            case PageServer():
+                self.phones.server = event
+            case BackupTaken():
+                self.backup_watch.look(self.now)
 
     def settle(self) -> None:
         """Draws the consequences of whatever has changed: applies the settings, and sets about paying what is owed."""

@@ -21,6 +21,8 @@ _HARMLESS = (
     commands.RunSelfTest,
     commands.SwitchOff,
     commands.RejectProposal,
+    commands.EndPairing,
+    commands.RevokePhone,
 )
 _HARMLESS_SETTINGS = ("sound.", "leds.")
 _ONLY_AT_THE_CABINET = (
@@ -29,6 +31,9 @@ _ONLY_AT_THE_CABINET = (
     commands.Export,
     commands.Restore,
     commands.StartSetup,
+    commands.InvitePhone,
+    commands.AcceptPhone,
+    commands.EndPairing,
     commands.AcceptProposal,
     commands.RejectProposal,
 )
@@ -96,6 +101,16 @@ def refusal_of(command: Command, cabinet: Cabinet) -> Refusal | None:
             return _refuse_outside(time.year, commands.YEARS[0], commands.YEARS[-1])
         case commands.SwitchOff() | commands.StartSetup() | commands.Restore():
             return Refusal(Why.HOPPER_RUNNING) if cabinet.saved.ticket else None
+        case commands.InvitePhone():
+            server = cabinet.phones.server
+            return None if server.address else Refusal(Why.NO_PAGE, {"trouble": server.trouble})
+        case commands.AskToPair(secret):
+            return None if cabinet.phones.is_invited(secret, cabinet.now) else Refusal(Why.NOT_INVITED)
+        case commands.AcceptPhone():
+            pairing = cabinet.phones.pairing(cabinet.now)
+            return None if pairing and pairing.asker else Refusal(Why.NOT_INVITED)
+        case commands.RevokePhone(number):
+            return None if cabinet.phones.numbered(number) else Refusal(Why.NO_SUCH_PHONE)
         case commands.Export():
             return None if cabinet.host.has_stick() else Refusal(Why.NO_STICK)
     return None

@@ -10,6 +10,7 @@ MOST_COINS = 100_000
 MOST_CREDIT = 1000
 MOST_CENTS = 100_000_000
 MOST_TEST_COINS = 10
+SESSION_DAYS = 30
 YEARS = range(2020, 2100)
 
 
@@ -169,3 +170,29 @@ class RejectProposal(Command, frozen=True):
     """Drops what a phone has proposed."""
 
     order: str
+
+
+class InvitePhone(Command, frozen=True):
+    """Makes a link and a code, with which one phone can ask to be paired."""
+
+
+class AskToPair(Command, frozen=True):
+    """Takes up the invitation, by its link's token or its code. The digest is that of the phone's new cookie."""
+
+    secret: str
+    digest: str
+    device: str
+
+
+class AcceptPhone(Command, frozen=True):
+    """Pairs the phone that has asked, for `SESSION_DAYS`."""
+
+
+class EndPairing(Command, frozen=True):
+    """Withdraws the invitation, and turns away any phone that has taken it up."""
+
+
+class RevokePhone(Command, frozen=True):
+    """Ends a phone's session, by the phone's number."""
+
+    phone: int

@@ -49,6 +49,8 @@ class Desk:
         saved = self._cabinet.saved
         if not phone_may_propose(order.command):
             return Refusal(Why.NOT_FROM_A_PHONE)
+        if isinstance(order.command, commands.AskToPair | commands.RevokePhone):  # they make no entry
+            return self._do(order)
         # Otherwise a stolen phone could push its own entries out of Undo's reach.
         if phone_may_do(order.command, self._cabinet) and saved.phone_entries < MOST_UNDOABLE:
             saved.phone_entries += 1
@@ -63,7 +65,7 @@ class Desk:
         done = Done(tuple(notes[notes_before:]), entry if entry > entry_before else 0)
         if order.id:
             saved.done_orders = [*saved.done_orders, order.id][-REMEMBERED_ORDERS:]
-        if order.giver is Giver.PHONE:
+        if order.giver is Giver.PHONE and done.notes:
             cabinet.ledger.note("audit", "phone-order", name=order.name, command=type(order.command).__name__)
         cabinet.settle()
         return done
@@ -147,6 +149,16 @@ class Desk:
             case commands.Restore():
                 note("audit", "restore")
                 cabinet.start_job(host.restore)
+            case commands.InvitePhone():
+                cabinet.phones.invite(cabinet.now)
+            case commands.AskToPair(_, digest, device):
+                cabinet.phones.hear(device, digest, cabinet.now)
+            case commands.AcceptPhone():
+                cabinet.phones.accept()
+            case commands.EndPairing():
+                cabinet.phones.end_pairing()
+            case commands.RevokePhone(number):
+                cabinet.phones.revoke(number)
             case commands.AcceptProposal(order_id):
                 proposal = self.proposals.remove(order_id)
                 assert proposal

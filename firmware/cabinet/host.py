@@ -43,6 +43,9 @@ class Host(Protocol):
     @property
     def program(self) -> Program: ...
 
+    def wall_time(self) -> float:
+        """Unix time, by a clock that may be wrong."""
+
     def local_time(self) -> datetime | None:
         """None while the clock has not been set."""
 

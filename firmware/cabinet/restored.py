@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import msgspec
 
+from firmware.cabinet.phones import PairedPhones
 from firmware.cabinet.saved import RecentEntries, Saved, Visit
 from firmware.cabinet.tilts import Tilt
 from firmware.config.schema import MoneySettings
@@ -35,6 +36,7 @@ def after_restore(
         _carry_over(saved, ledger, later, replaced.knows_backup)
         if not replaced.is_current:
             _hold(saved, ledger, settings)
+    saved.phones = later.phones if later else PairedPhones()  # an older list would bring back one that was revoked
     saved.running = bool(later and later.running)
     held = sum(each.owed for each in saved.accounts.payouts if each.method is Method.HELD)
     ledger.note("audit", "restored", coins=held, backup=backup_name)

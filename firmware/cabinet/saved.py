@@ -7,6 +7,7 @@ from msgspec import Raw, Struct, field
 
 from firmware.cabinet.backup_watch import BackupState
 from firmware.cabinet.house_rules import HouseRulesState
+from firmware.cabinet.phones import PairedPhones
 from firmware.cabinet.scores import Scores
 from firmware.money.cashier import Accounts, Receipt
 from firmware.money.ledger import Count, Meters
@@ -135,6 +136,7 @@ class Saved(Struct):
     backups: BackupState = field(default_factory=BackupState)
     entries: RecentEntries = field(default_factory=RecentEntries)
     done_orders: list[str] = field(default_factory=list)  # the ids of the latest, so that none is done twice
+    phones: PairedPhones = field(default_factory=PairedPhones)
     phone_entries: int = 0  # made since the key was last used
     running: bool = False  # still true at a start if the last run did not end in order
 

@@ -27,15 +27,24 @@ if TYPE_CHECKING:
     from firmware.runtime.simulated import SimulatedCabinet
 
 
+PhoneOption = Annotated[
+    int | None,
+    typer.Option("--phone", metavar="PORT", min=1024, max=65_535, help="Serve the owner's page on this computer."),
+]
+
+
 def sim(
-    config: ConfigOption = None, overrides: SetOption = None, data: DataOption = None, seed: SeedOption = None
+    config: ConfigOption = None,
+    overrides: SetOption = None,
+    data: DataOption = None,
+    seed: SeedOption = None,
+    phone: PhoneOption = None,
 ) -> None:
     """Play the cabinet in a window."""
     from firmware.runtime.window import play_in_window
 
-    with _simulation(
-        configure_for_play(config, overrides), data or simulated_books(), seed, blocking=False
-    ) as simulation:
+    settings = configure_for_play(config, _with_page(overrides, phone))
+    with _simulation(settings, data or simulated_books(), seed, blocking=False) as simulation, _page(simulation, phone):
         play_in_window(simulation)
 
 
@@ -61,14 +70,18 @@ def script(
     data: DataOption = None,
     seed: SeedOption = None,
     as_json: JsonOption = False,
+    phone: PhoneOption = None,
 ) -> None:
     """Run a script on the simulated cabinet, headless, in virtual time."""
-    from firmware.script.player import MAX_BYTES, Player
+    from firmware.runtime.phone.piped import piped_lines
+    from firmware.script.player import MAX_BYTES, MAX_LINE, Player
 
-    settings = configure_for_play(config, overrides)
+    settings = configure_for_play(config, _with_page(overrides, phone))
     piped = str(file) == "-"
     name = "standard input" if piped else str(file)
-    steps = _read_piped(MAX_BYTES) if piped else read_text(file, MAX_BYTES)
+    steps = None  # with a phone, standard input is played as it arrives
+    if not (piped and phone):
+        steps = _read_piped(MAX_BYTES) if piped else read_text(file, MAX_BYTES)
     shown = False
 
     def write(line: str) -> None:
@@ -76,12 +89,29 @@ def script(
         shown = True
         print(line, flush=True)
 
-    with _simulation(settings, data, seed, blocking=True) as simulation:
+    with _simulation(settings, data, seed, blocking=True) as simulation, _page(simulation, phone):
         simulation.rest()
         player = Player(simulation, write, _save_shot)
-        player.play(steps, name)
+        player.play_lines(piped_lines(simulation, 4 * MAX_LINE + 4) if steps is None else steps.split("\n"), name)
         if as_json and not shown:
             player.play("show")
+
+
+def _with_page(overrides: list[str] | None, port: int | None) -> list[str] | None:
+    return [*(overrides or ()), "phone.enabled=true", f"phone.port={port}"] if port else overrides
+
+
+@contextmanager
+def _page(simulation: "SimulatedCabinet", port: int | None) -> Iterator[None]:
+    if not port:
+        yield
+        return
+    from firmware.runtime.phone.simulated import serving_page
+
+    with serving_page(simulation) as address:
+        if address:
+            print(f"The owner's page is at {address}. To pair, turn the key and choose Phone.", file=sys.stderr)
+        yield
 
 
 def _read_piped(limit: int) -> str:

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 import msgspec
+from msgspec.structs import replace
 
 from firmware.cabinet.orders import Answer, Ordered, Refusal, Why
+from firmware.cabinet.overview import Overview, overview_of
 from firmware.cabinet.tilts import BooksTrouble, Tilt
 from firmware.controller.controller import Controller
 from firmware.controller.game import Advisor
@@ -54,13 +56,15 @@ class Loop:
         self.wake_at = 0.0
         self.write_failing = False
         self._check_disk_at = 0.0
-        self._advisor, self._lab_version = advisor, advisor.version
+        self.advisor, self._lab_version = advisor, advisor.version
         self._unanswered: list[tuple[Future[Answer], Answer]] = []
         self._shown_owed = cabinet.saved.owed_now
         words = controller.dialogue.words
         self.view: View = locked_view(
             Page(words.say("Starting")), words, Balances(None, cabinet.cashier.purse.balance, 0)
         )
+        self.overview = self._overview()
+        """For other threads. It is renewed with each commit."""
         if devices.hopper:
             devices.hopper.start(cabinet.saved.ticket)
         if devices.acceptor:
@@ -68,7 +72,7 @@ class Loop:
 
     @property
     def due(self) -> bool:
-        lab_has_answered = self._advisor.version != self._lab_version
+        lab_has_answered = self.advisor.version != self._lab_version
         return bool(self.inbox.waiting) or self.inbox.now() >= self.wake_at or lab_has_answered
 
     @property
@@ -78,7 +82,7 @@ class Loop:
     def step(self) -> None:
         """One turn: handles the waiting events, commits, and only then commands the devices and renews `view`."""
         now = self.inbox.now()
-        self._lab_version = self._advisor.version
+        self._lab_version = self.advisor.version
         self._check_disk(now)
         for _ in range(len(self.inbox.waiting)):
             happened_at, event = self.inbox.waiting.popleft()
@@ -91,6 +95,7 @@ class Loop:
         if self._commit():
             self._command_devices()
             self._show()
+            self.overview = self._overview()
             self._answer()
             self.wake_at = min(self.controller.wake_at, self._check_disk_at)
         else:
@@ -110,6 +115,9 @@ class Loop:
         if not self.write_failing:
             self.cabinet.saved.running = False
             self._commit()
+
+    def _overview(self) -> Overview:
+        return overview_of(self.cabinet, self.controller.desk.proposals.waiting, self.books.commits, self.books.state)
 
     def _take_order(self, event: Ordered, now: float) -> None:
         if self.write_failing:
@@ -158,6 +166,7 @@ class Loop:
     def _lock_up(self) -> None:
         """What is uncommitted stays in memory, unshown, and goes into the first commit that succeeds."""
         self.cabinet.tilts.add(Tilt.WRITE_FAILED)
+        self.overview = replace(self.overview, tilts=self._overview().tilts)
         self.controller.signal(Signal.BOOKS_UNWRITABLE)
         self.shut_down()
         balances, words = self.view.balances, self.view.words

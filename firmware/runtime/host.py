@@ -73,6 +73,9 @@ class Computer:
     def program(self) -> Program:
         return running_program()
 
+    def wall_time(self) -> float:
+        return time.time()
+
     def local_time(self) -> datetime | None:
         self._clock_is_set = self._clock_is_set or clock_is_set()
         return datetime.now() if self._clock_is_set else None

@@ -26,6 +26,7 @@ from firmware.money.books import Books
 from firmware.money.folder import BooksError, Folder, disk_trouble
 from firmware.runtime.front import RESTING_NAP, Front, OpenMonitor, full_screen
 from firmware.runtime.host import Computer
+from firmware.runtime.phone.real import answering_the_page
 from firmware.runtime.real_time import RealTime, Time, stopped_by_signals
 from firmware.runtime.stop_hook import remember_wiring
 from firmware.runtime.systemd import Systemd
@@ -143,6 +144,7 @@ class RealCabinet:
                 self._front.prepare(controller.visit.menu.previews())
                 self._systemd.ready("Running")
                 beside.enter_context(automatic_backups(self._host.store, self._inbox.report_damaged_books))
+                beside.enter_context(answering_the_page(loop))
                 while self._goes_on():
                     if loop.due:
                         loop.step()

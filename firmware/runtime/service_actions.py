@@ -6,6 +6,9 @@ from contextlib import contextmanager
 from firmware.config.parsing import parse_value
 from firmware.config.values import SettingError, read
 from firmware.controller import states
+from firmware.controller.service.key_prompt import KEY_PROMPT
+from firmware.controller.service.phone import PAIRING
+from firmware.controller.service.proposals import PROPOSAL
 from firmware.controller.view import Mood
 from firmware.runtime import actions
 from firmware.runtime.actions import StepError, press
@@ -17,10 +20,7 @@ from firmware.text import quoted, suggestion
 def in_service_menu(simulation: SimulatedCabinet, *options: str) -> Iterator[None]:
     """Presses the options from the front page. Afterwards the menu is open or shut, as it was before."""
     was_open = simulation.view.mood is Mood.SERVICE
-    actions.lock_up(simulation)
-    actions.turn_key(simulation)
-    for option in ("service", *options) if simulation.view.state == states.ATTEND else options:
-        press(simulation, option)
+    _open_menu(simulation, *options)
     try:
         yield
     finally:
@@ -43,6 +43,29 @@ def undo(simulation: SimulatedCabinet) -> None:
     with in_service_menu(simulation, "coins", "undo", "ok"):
         if entries[0] in simulation.loop.cabinet.entries.undoable:
             raise StepError(simulation.view.notice)
+
+
+def pair(simulation: SimulatedCabinet) -> None:
+    """Leaves the pairing link on show."""
+    if not simulation.loop.cabinet.phones.server.address:
+        raise StepError("the page is not being served. Add --phone PORT.")
+    _open_menu(simulation, "phone", "pair")
+
+
+def accept_from_phone(simulation: SimulatedCabinet) -> None:
+    """Accepts the phone that asks to be paired, or else the oldest proposal, and closes the service menu."""
+    if simulation.view.state != PAIRING:
+        if not simulation.controller.desk.proposals.waiting:
+            raise StepError("no phone is waiting for the key.")
+        _open_menu(simulation, "proposal")
+        while simulation.controller.service.proposals.has_unread_pages:
+            press(simulation, "next")
+    press(simulation, "accept")
+    if simulation.view.state == KEY_PROMPT:
+        actions.turn_key(simulation)
+    if simulation.view.state in (PAIRING, PROPOSAL):
+        raise StepError(simulation.view.notice)
+    actions.lock_up(simulation)
 
 
 def export(simulation: SimulatedCabinet) -> None:
@@ -75,6 +98,13 @@ def change_setting(simulation: SimulatedCabinet, key: str, text: str) -> None:
         _confirm(simulation)
         if settings.dialable()[key].value != value:
             raise StepError(simulation.view.notice or f"the buttons cannot dial {quoted(text)}.")
+
+
+def _open_menu(simulation: SimulatedCabinet, *options: str) -> None:
+    actions.lock_up(simulation)
+    actions.turn_key(simulation)
+    for option in ("service", *options) if simulation.view.state == states.ATTEND else options:
+        press(simulation, option)
 
 
 def _confirm(simulation: SimulatedCabinet) -> None:

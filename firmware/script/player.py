@@ -4,7 +4,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +46,10 @@ class Player:
 
     def play(self, script: str, name: str = "script") -> None:
         """Raises MoesError, naming the line, at the first step that cannot be done."""
-        for number, line in enumerate(script.split("\n"), 1):
+        self.play_lines(script.split("\n"), name)
+
+    def play_lines(self, lines: Iterable[str], name: str) -> None:
+        for number, line in enumerate(lines, 1):
             try:
                 self._play_line(line)
             except MoesError as error:
@@ -220,6 +223,14 @@ class Player:
     def _step_export(self, words: Words) -> None:
         _nothing(words)
         service_actions.export(self._simulation)
+
+    def _step_pair(self, words: Words) -> None:
+        _nothing(words)
+        service_actions.pair(self._simulation)
+
+    def _step_confirm(self, words: Words) -> None:
+        _nothing(words)
+        service_actions.accept_from_phone(self._simulation)
 
     def _step_shot(self, words: Words) -> None:
         self._save_shot(self._simulation, Path(_only([" ".join(words)] if words else [], "shot FILE.png")))

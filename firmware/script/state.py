@@ -29,6 +29,7 @@ def state_of(simulation: SimulatedCabinet) -> dict[str, Any]:
         "warnings": list(view.warnings),
         "options": view.options,
         "last": last and {"game": last.game, "net": last.net, **last.facts},
+        "phone_link": simulation.loop.cabinet.phones.link(simulation.now),
         "text": screen_text(view),
         "led_text": led_text(view, simulation.config.screen.enabled) if simulation.loop.devices.reels else "",
     }

@@ -47,6 +47,8 @@ _BY_CODE = {
     "export": phrase("A copy to a USB stick was asked for."),
     "restore": phrase("A restore was asked for."),
     "restored": phrase("The books were restored from {backup}."),
+    "phone-paired": phrase("The phone {name} was paired."),
+    "phone-revoked": phrase("The phone {name} was revoked."),
     "phone-order": phrase("That came from the phone {name}."),
 }
 _FOR_A_CLAIM = {
@@ -87,9 +89,9 @@ def log_line(note: Note, words: Words) -> str:
     return settings.log_line(words, note) or _by_code(note.code, note.coins, note.facts, words)
 
 
-def entry_line(entry: Entry, words: Words) -> str:
-    """Returns the line that an attendant's entry wrote in the log."""
-    return _by_code(entry.kind, entry.coins, entry.facts, words)
+def entry_line(entry: Entry, words: Words, with_claim: bool = True) -> str:
+    """Returns the line that an attendant's entry wrote in the log. A phone is never told a claim's number."""
+    return _by_code(entry.kind, entry.coins, entry.facts if with_claim else entry.facts | {"claim": 0}, words)
 
 
 def _by_code(code: str, coins: int, facts: dict[str, Any], words: Words) -> str:

@@ -5,6 +5,7 @@ import msgspec
 from firmware.cabinet.orders import Refusal, Why
 from firmware.text import Sentence
 from firmware.words import settings
+from firmware.words.phone import page_trouble
 from firmware.words.tilts import cure
 from firmware.words.words import Words, phrase
 
@@ -25,6 +26,8 @@ _SENTENCES = {
     Why.COINS_HAVE_LEFT: phrase("Coins have been paid out since, so it cannot be undone."),
     Why.CREDIT_SPENT: phrase("That credit is in play or has been cashed out, so it cannot be undone."),
     Why.LATER_ENTRY: phrase("A later entry rests on this one. Undo that first."),
+    Why.NOT_INVITED: phrase("That link or code is wrong, used or too old. Choose Pair a phone at the cabinet again."),
+    Why.NO_SUCH_PHONE: phrase("That phone is not paired."),
     Why.STALE_PROPOSAL: phrase("That proposal has gone stale. Make it again."),
     Why.TOO_MANY_PROPOSALS: phrase("Too many proposals are waiting. Turn the key at the cabinet first."),
     Why.BOOKS_UNWRITABLE: phrase("The cabinet cannot write its books, so nothing was changed."),
@@ -36,6 +39,8 @@ def refusal_line(refusal: Refusal, words: Words) -> str:
     match refusal.why:
         case Why.TILT_STANDS:
             return f"{words.say('Not yet.')} {cure(facts['code'], words)}"
+        case Why.NO_PAGE:
+            return page_trouble(facts["trouble"], words)
         case Why.BAD_SETTING:
             return settings.problem(words, facts["key"], msgspec.convert(facts["sentence"], Sentence))
     return words.say(_SENTENCES[refusal.why], **facts)

@@ -16,7 +16,9 @@ from firmware.controller.service.key_prompt import KeyPrompt
 from firmware.controller.service.menu import FrontScreens
 from firmware.controller.service.meters import MeterScreens
 from firmware.controller.service.part_tests import PartTestScreens
+from firmware.controller.service.phone import PhoneScreens
 from firmware.controller.service.pin import PinScreens
+from firmware.controller.service.proposals import ProposalScreens
 from firmware.controller.service.records import RecordScreens
 from firmware.controller.service.restore import BACKUP
 from firmware.controller.service.settings import ChangedScreens, SettingScreens
@@ -39,6 +41,7 @@ class ServiceScreens:
         hand_pay = HandPayScreens(dialogue, clerk, cabinet)
         self.waiting = Waiting(dialogue)
         self.settings = SettingScreens(dialogue, cabinet.house_rules, changes)
+        self.proposals = ProposalScreens(dialogue, clerk, cabinet, desk.proposals)
         # Rows that take any free button come in this order.
         self._parts = (
             FrontScreens(dialogue, clerk, cabinet, hand_pay),
@@ -53,6 +56,8 @@ class ServiceScreens:
             HappyHourScreens(dialogue, clerk, cabinet, self.settings),
             StickScreens(dialogue, clerk, cabinet, changes, self.waiting),
             SystemScreens(dialogue, clerk, cabinet, self.waiting),
+            PhoneScreens(dialogue, clerk, cabinet),
+            self.proposals,
             ChangedScreens(dialogue, clerk, cabinet.house_rules, changes),
             PinScreens(dialogue, clerk, cabinet),
             BoardScreens(dialogue, clerk, cabinet),

@@ -1,0 +1,1 @@
+"""Calls the owner when the cabinet needs him."""

@@ -1,0 +1,51 @@
+"""The collection, as one job in three steps: count the box, refill the hopper, and back up."""
+
+import threading
+
+from starlette.responses import Response
+
+from firmware.cabinet.commands import Collect, Refill, Undo
+from firmware.errors import MoesError
+from firmware.phone.call import Call, action, view
+from firmware.text import parse_cents
+
+_collecting = threading.Lock()
+
+
+def collection(call: Call) -> Response:
+    return call.page("collection", step=call.number("step", 1), entries=call.status.entries)
+
+
+def collect(call: Call) -> Response:
+    with _collecting:
+        call.link.poll()
+        status = call.status
+        is_repeat = call.text("order") in status.done_orders
+        if call.text("collected") != str(status.collected) and not is_repeat:
+            raise MoesError("Someone else has just recorded a collection. See the latest entries below.")
+        return call.go("/collection?step=2", call.give(Collect(_counted_cents(call))).text)
+
+
+def refill(call: Call) -> Response:
+    return call.go("/collection?step=3", call.give(Refill(call.number("coins"))).text)
+
+
+def undo(call: Call) -> Response:
+    return call.go("/collection", call.give(Undo(call.number("entry"))).text)
+
+
+def _counted_cents(call: Call) -> int:
+    if not call.status.cash:
+        return call.number("counted") * call.status.coin_value
+    try:
+        return parse_cents(call.text("counted"))
+    except ValueError as error:
+        raise MoesError(str(error)) from None
+
+
+ROUTES = (
+    view("/collection", collection),
+    action("/collection/count", collect, collection),
+    action("/collection/refill", refill, collection),
+    action("/undo", undo, collection),
+)

@@ -1,0 +1,46 @@
+// Keeps the page up to date, and says so when it cannot. Every form works without this.
+const EVERY_MS = 400;
+const PATIENCE_MS = 4000;
+const shown = new Map();
+
+const get = (path) => fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
+
+async function watchCabinet() {
+  const response = await get("/api/live");
+  if (response.status === 401) return location.replace("/");
+  if (!response.ok) throw new Error(response.statusText);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const wasDown = document.getElementById("banner").dataset.state === "down";
+  if (wasDown && fresh.getElementById("banner").dataset.state !== "down") return location.replace(location.href);
+  for (const part of [...fresh.body.children]) {
+    if (shown.get(part.id) === part.outerHTML) continue;
+    shown.set(part.id, part.outerHTML);
+    document.getElementById(part.id)?.replaceWith(part);
+  }
+}
+
+async function watchPairing() {
+  if ((await get("/api/pairing")).status === 204) location.replace("/");
+}
+
+function sayReached(reached) {
+  document.getElementById("out-of-reach").hidden = reached;
+  document.body.classList.toggle("old", !reached);
+}
+
+async function keepWatching(watch) {
+  if (!document.hidden) await watch().then(() => sayReached(true), () => sayReached(false));
+  setTimeout(keepWatching, EVERY_MS, watch);
+}
+
+const watch = { cabinet: watchCabinet, pairing: watchPairing }[document.body.dataset.watch];
+if (watch) keepWatching(watch);
+
+// The server breaks off an upload that is too large, and a browser may then show nothing but a lost connection.
+for (const input of document.querySelectorAll("input[data-most-bytes]")) {
+  const most = Number(input.dataset.mostBytes);
+  input.addEventListener("change", () => {
+    input.setCustomValidity(input.files[0]?.size > most ? `A logo may have at most ${most >> 20} MiB.` : "");
+    input.reportValidity();
+  });
+}
