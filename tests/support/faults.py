@@ -5,8 +5,8 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
+from firmware.cabinet import restored
 from firmware.cabinet.payouts import Payouts
-from firmware.controller import restored
 from firmware.controller.flows.blackjack.flow import Blackjack
 from firmware.controller.flows.slots import Slots
 from firmware.games.coin_rule import CoinRule

@@ -17,6 +17,7 @@ class Judge:
         self.simulation, self.cabinet = moes.simulation, moes.cabinet
         self.probe = Probe(moes.simulation, moes.folder)
         self.abilities = self.simulation.config.abilities
+        self._hopper_keeps_no_count = Ability.COUNTS_FOR_ITSELF not in self.abilities
         self.totals = Counter()  # for the report
         self.count = Counter()  # of what the books have said so far
         self.stay, self.pool = Stay(), Pool()
@@ -209,7 +210,6 @@ class Judge:
     def _follow_the_payouts(self):
         count, notes = self.count, self._new_rows("log")
         by_the_attendant = any(note["kind"] == "service" for note in notes)
-        paid_by_hand = False
         for row in self._new_rows("payouts"):
             before = self.payouts.get(row["number"], Counter())
             self.payouts[row["number"]] = row
@@ -219,24 +219,24 @@ class Judge:
             promise(by_the_attendant or not released, "a held debt was released by itself")
             promise(by_the_attendant or not (otherwise or corrected), "a debt was settled by nobody")
             count.update({"not by the hopper": otherwise, "corrected": corrected, "slack": abs(corrected)})
-            paid_by_hand |= row["by_hand"] > before["by_hand"]
             self.totals["corrections"] += by_the_attendant and bool(corrected)
             self.totals["hand pays"] += row["by_hand"] > before["by_hand"]
             self.totals["hand pays undone"] += row["by_hand"] < before["by_hand"]
             self.totals["held debts released"] += released
         for note in notes:
-            self._read_note(note, paid_by_hand)
+            self._read_note(note)
         doubtful = {each["number"] for each in self.open_payouts if each.get("doubtful")}
         promise(by_the_attendant or self.doubtful <= doubtful, "a doubt lapsed that nobody had settled")
         self.doubtful = doubtful
 
-    def _read_note(self, note, paid_by_hand):
+    def _read_note(self, note):
         self.totals["tilts"] += note["kind"] == "tilt"
         if note["kind"] != "doubt":
             return
-        if note["code"] != "hopper":
-            self.count["pushed out"] += note["coins"] * ("pushed out" in note["text"])
-        elif paid_by_hand or Ability.COUNTS_FOR_ITSELF not in self.abilities:
+        reason = json.loads(note["facts"])["reason"]
+        if reason == "events_lost":
+            self.count["pushed out"] += note["coins"]
+        elif reason == "paid_while_silent" or (note["code"] == "hopper" and self._hopper_keeps_no_count):
             # A hopper that counts for itself leaves no excuse, unless the attendant paid without asking it.
             self.count["slack"] += note["coins"]
 

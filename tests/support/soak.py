@@ -142,7 +142,12 @@ class Trial:
     def test_the_hopper(self):
         self.judge.totals["hopper tests"] += 1
         if self.open_the_menu() and (not self.probe.offers("resume") or self.play("choose service")):
-            self.play("choose tests", "choose hopper", "press 1")
+            self.play("door open", "choose tests", "choose hopper", "press 1")
+
+    def settle_a_debt(self, *presses):
+        """Button 1 goes to the next debt, 3 cancels a claim or releases a held debt, and 5 says that it is paid."""
+        if self.open_coins_page() and self.play("choose handpay"):
+            self.play(*(f"press {button}" for button in presses))
 
     def undo(self):
         self.judge.totals["undos"] += self.play("undo")
@@ -185,6 +190,8 @@ class Trial:
         """From any state the attendant can get back to play, through whatever failures are still planned."""
         for _ in range(30):
             self.play("attend")
+            if "hopper-empty" in self.judge.state["tilts"]:
+                self.play("refill 1000")
             view = self.simulation.view
             if view.mood in ("visit", "attract") and not self.judge.is_paying:
                 return
@@ -251,7 +258,9 @@ def meddle(rng, run):
     deeds = {
         lambda: run.count_the_tray(): 6,
         lambda: run.count_the_tray(error=rng.choice((-2, -1, 1, run.judge.owed_now or 3))): 3,
-        lambda: run.open_coins_page() and run.play("choose handpay", *rng.choice(((), ("press 1",))), "choose ok"): 2,
+        lambda: run.settle_a_debt(*rng.choice(((5,), (5,), (1, 5), (3,), (3, 5)))): 3,
+        lambda: run.settle_a_debt(rng.choice((3, 5))) or run.undo(): 1,
+        lambda: run.play(f"refill {rng.choice((5, 100))}"): 1,
         lambda: run.shake_a_coin_out() or (rng.random() < 0.5 and run.count_the_tray()): 2,
         lambda: run.cabinet.insert_coin(forced=True) and run.play("wait 1", "press 4"): 1,
         lambda: run.back_up() or run.recover() or run.restore(damaged=rng.random() < 0.5): 1,
@@ -292,6 +301,7 @@ def soak_one(kind, seed, actions=100):
     """One cabinet's life, which the kind and the seed decide wholly. Returns what happened."""
     rng = random.Random(seed)
     with trial((*rng.choice(CABINETS[kind]), *rng.choice(MODES), "leds.driver=none"), seed) as run:
+        run.play(*rng.choice(((), ("refill 30",), ("refill 1000",), ("refill 1000",))))
         for _ in range(actions):
             if rng.random() < 0.5:
                 run.play(random_outage(rng))
