@@ -10,7 +10,7 @@ from firmware.ui.led_font import banner, window
 from firmware.ui.led_glyphs import BLANK, COLOURS, spell, tinted
 from firmware.ui.led_text import led_text
 from firmware.ui.led_wins import celebrated
-from firmware.ui.moments import HOPPER_LOW, elapsed, win_at
+from firmware.ui.moments import HOPPER_LOW, elapsed, is_refusal, win_at
 from firmware.ui.signals import signals_for
 from hal.interfaces import LedFrame
 
@@ -72,7 +72,7 @@ def _picture_comes_first(view: View) -> bool:
 
 
 def _text_colour(view: View) -> str:
-    if view.notice:
+    if is_refusal(view):
         return "r"
     if isinstance(view.page.scene, Prize):
         return "y"

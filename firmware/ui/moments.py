@@ -4,7 +4,7 @@ import math
 from enum import IntEnum
 from typing import NamedTuple
 
-from firmware.controller.view import Outcome, View
+from firmware.controller.view import Outcome, Sound, View
 
 HOPPER_LOW = "hopper-low"
 
@@ -58,12 +58,14 @@ class Win(NamedTuple):
 
 def cheer(outcome: Outcome | None) -> Cheer:
     """Returns the size of a win, by its odds or by its coins. A round that returns no more than its stake is none."""
-    if outcome is None or outcome.net < 0 or outcome.adds_nothing:
+    if outcome is None or outcome.net < 0:
         return Cheer.NONE
     if outcome.stake == 0:  # a free game has been finished
         return Cheer.BIG
     if outcome.net == 0:
         return Cheer.NONE
+    if outcome.adds_nothing:  # a banner would hide the meter that says so
+        return Cheer.SMALL
     if outcome.jackpot:
         return Cheer.JACKPOT
     odds = outcome.net / max(outcome.stake, outcome.wagered)
@@ -82,6 +84,11 @@ def win_at(view: View, now: float) -> Win | None:
     # A jackpot is shown as its meter promised it, without the stake taken off.
     cents = outcome.net + outcome.stake if outcome.jackpot else outcome.net
     return Win(level, cents, outcome.at, max(0.0, now - outcome.at))
+
+
+def is_refusal(view: View) -> bool:
+    """Whether the notice refuses the latest press. Other notices are news, and often good."""
+    return bool(view.notice and view.cue and view.cue.sound is Sound.REFUSAL)
 
 
 def elapsed(view: View, now: float) -> float:

@@ -95,7 +95,12 @@ def _banner(canvas: Canvas, win: Win) -> None:
     canvas.scenery(panels.caption, canvas.lines, area(caption.inflate(-20, -6)))
     fountain.draw(canvas, win, box.bottom - 6, (glass, *canvas.result_boxes))
     canvas.overlay(_headline, _headline_of(canvas), area(headline), 96, AMBER if is_big else PINK)
-    _count(canvas, win, amount, Style(120, WHITE if canvas.view.balances.mode is Mode.FREE else GOLD))
+    if canvas.view.balances.mode is Mode.FREE:
+        amount.height -= 34
+        canvas.scenery(_play_money, (amount.left, amount.bottom - 6, amount.width, 36))
+        _count(canvas, win, amount, Style(120, WHITE))
+    else:
+        _count(canvas, win, amount, Style(120, GOLD))
 
 
 def _on_banner(layout: Layout, room: Rect) -> tuple[Rect, Rect, Rect]:
@@ -126,6 +131,10 @@ def _headline(sheet: Sheet, text: str, place: Area, size: int, colour: Colour) -
 
 def _amount(sheet: Sheet, cents: int, place: Area) -> None:
     sheet.write(f"+{sheet.words.short_money(cents)}", Rect(place), Style(54, LIME))
+
+
+def _play_money(sheet: Sheet, place: Area) -> None:
+    sheet.write(sheet.words.say("play money"), Rect(place), Style(29, finish_of(Mode.FREE).label))
 
 
 def _plate(sheet: Sheet, place: Area, fill: Blend, rim: Blend) -> None:

@@ -33,7 +33,7 @@ class Fitted(NamedTuple):
 
     lines: tuple[str, ...]
     size: int
-    whole: bool  # False if even the smallest size left some out
+    whole: bool  # False if even at the smallest size a word was broken, or some were left out
 
 
 def sizes_from(largest: int) -> list[int]:
@@ -67,7 +67,7 @@ def fit(text: str, room: Size, largest: int, face: str) -> Fitted:
     for size in sizes_from(largest):  # failing that, words are broken too, as a name in Chinese must be
         pieces = chopped(text, room[0] / size, face)
         if len(pieces) <= int(room[1] / (size * line_height(face)) + 1e-6):
-            return Fitted(tuple(pieces), size, True)
+            return Fitted(tuple(pieces), size, False)
     kept = [*lines[: rows - 1], " ".join(lines[rows - 1 :])] if 0 < rows < len(lines) else lines[: max(1, rows)]
     return Fitted(tuple(_shorten(line, room[0] / size, face) for line in kept), size, False)
 

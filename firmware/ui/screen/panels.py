@@ -5,7 +5,7 @@ from pygame import Rect
 from firmware.controller.scenes import Prize
 from firmware.controller.view import Key, Mood, Session
 from firmware.money.records import Mode
-from firmware.ui.moments import HOPPER_LOW
+from firmware.ui.moments import HOPPER_LOW, is_refusal
 from firmware.ui.screen import palette
 from firmware.ui.screen.art import signs, tokens
 from firmware.ui.screen.canvas import Canvas, ease_out
@@ -38,7 +38,7 @@ def header(canvas: Canvas) -> None:
     canvas.scenery(_title, view.page.title, colour, beside_notice=bool(view.notice))
     if view.notice:
         raised = round(8 * (1 - ease_out(canvas.entrance(view.notice, 0.2))))
-        canvas.overlay(_notice, view.notice, raised, warns=view.mood is not Mood.SERVICE)
+        canvas.overlay(_notice, view.notice, raised, warns=is_refusal(view))
     elif view.session:
         canvas.scenery(_session, view.session)
     if view.balances.mode and view.mood is Mood.VISIT and not view.notice:
@@ -85,7 +85,7 @@ def _title(sheet: Sheet, title: str, colour: Colour, beside_notice: bool) -> Non
 
 
 def _notice(sheet: Sheet, notice: str, raised: int, warns: bool) -> None:
-    """Draws a notice. The attendant's are mostly good news, so they go without the warning sign."""
+    """Draws a notice, with a warning sign if it is a refusal."""
     box = sheet.layout.notice.move(0, -raised)
     sheet.panel(box, palette.IVORY, palette.RUBY if warns else BRASS, edge=4)
     if warns:

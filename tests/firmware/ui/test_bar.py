@@ -4,11 +4,11 @@ import pygame
 import pytest
 
 from firmware.controller.scenes import Marquee
-from firmware.controller.view import Bar, Key, Outcome, Session
+from firmware.controller.view import Bar, Key, Session
 from firmware.ui.screen.layout import Layout
 from firmware.ui.screen.screen import Screen
 from firmware.words import Words
-from tests.firmware.ui.views import at_rest, picture, spin, view, written
+from tests.firmware.ui.views import view, written
 
 pytestmark = pytest.mark.screen
 
@@ -70,13 +70,6 @@ def test_a_low_hopper_lights_a_sign_without_a_word(size):
     green = [pygame.transform.average_color(screen.surface, corner)[1] for screen in (full, low)]
     assert green[1] > green[0] + 40
     assert written(low) == written(full)
-
-
-def test_a_win_that_adds_nothing_is_not_celebrated():
-    screen, rested = Screen((800, 480)), spin((1, 1, 1))
-    plain = picture(screen, at_rest(rested), 0.5)
-    assert picture(screen, at_rest(rested, outcome=Outcome(3000, 500, 0, adds_nothing=True)), 0.5) == plain
-    assert picture(screen, at_rest(rested, outcome=Outcome(3000, 500, 0)), 0.5) != plain
 
 
 @pytest.mark.parametrize("size", [(480, 320), (320, 480), (1024, 768), (1080, 1920)])

@@ -60,6 +60,7 @@ def ending(output, shown):
         (Outcome(750, 500, 0, coins=7, call="Blackjack!"), Cheer.BIG),
         (Outcome(10_000, 10_000, 0, coins=100), Cheer.BIG),
         (BIG, Cheer.BIG),
+        (replace(HUGE, adds_nothing=True), Cheer.SMALL),
         (Outcome(15_000, 10_000, 0, coins=150), Cheer.HUGE),
         (HUGE, Cheer.HUGE),
         (JACKPOT, Cheer.JACKPOT),

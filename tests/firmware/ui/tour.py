@@ -120,7 +120,7 @@ def _wanderer(moes):
         moes.simulation.run_for(0.3)
 
 
-def tour(folder, advisor=None):
+def tour(folder, advisor=None, language="en"):
     """One view of each kind: those that differ only in their numbers and cards count as one."""
     views = {}
 
@@ -140,7 +140,9 @@ def tour(folder, advisor=None):
         (_wanderer, ()),
     )
     for walk, settings in walks:
-        with Visitor.arrive(folder / walk.__name__, settings, 1, advisor or BusyLab()) as moes:
+        with Visitor.arrive(
+            folder / walk.__name__, (*settings, f"bar.language={language}"), 1, advisor or BusyLab()
+        ) as moes:
             moes.simulation.on_view = keep
             walk(moes)
     return list(views.values())

@@ -6,6 +6,7 @@ from pygame import Rect
 
 from firmware.controller.flows.reels.scene import Glass
 from firmware.games.reels.machine import ANY, BLANK, Pay
+from firmware.money.records import Mode
 from firmware.ui.games.reels import symbols
 from firmware.ui.games.reels.themes import theme_of
 from firmware.ui.screen.art import tokens
@@ -28,11 +29,20 @@ def draw(canvas: Canvas, box: Rect, glass: Glass, bet: int, jackpot_row: int | N
     rows = -(-len(glass.pays) // pages)
     page = winning_row // rows if winning_row is not None else canvas.beat(_PAGE_SECONDS) % pages if pages > 1 else 0
     shown = range(page * rows, min(len(glass.pays), (page + 1) * rows))
-    canvas.scenery(_table, area(box), glass, rows, shown, bet, jackpot_row, winning_row)
+    is_free = canvas.view.balances.mode is Mode.FREE
+    canvas.scenery(_table, area(box), glass, rows, shown, bet, jackpot_row, winning_row, is_free)
 
 
 def _table(
-    sheet: Sheet, where: Area, glass: Glass, rows: int, shown: range, bet: int, jackpot: int | None, won: int | None
+    sheet: Sheet,
+    where: Area,
+    glass: Glass,
+    rows: int,
+    shown: range,
+    bet: int,
+    jackpot: int | None,
+    won: int | None,
+    is_free: bool,
 ) -> None:
     box, theme, bets = Rect(where), theme_of(glass), len(glass.pays[0].coins)
     sheet.put(glow(sheet.unit, box.size, (*theme.neon, 120), 10), box.center)
@@ -50,7 +60,8 @@ def _table(
     sheet.panel(cells(heading)[bet - 1].union(cells(lines[-1])[bet - 1]).inflate(-2, 2), LAMP, (WHITE, GOLD), edge=2)
     _legend(sheet, Rect(heading.topleft, (split - 8, heading.height)), glass)
     for coins, cell in enumerate(cells(heading), 1):
-        sheet.put(tokens.coin(sheet.unit * cell.height / 76, 0), (cell.centerx + 15, cell.centery))
+        unit = sheet.unit * cell.height / 76
+        sheet.put(tokens.chip(unit * 1.6) if is_free else tokens.coin(unit, 0), (cell.centerx + 15, cell.centery))
         sheet.write(str(coins), Rect(cell.centerx - 30, cell.top, 28, cell.height), _style(coins == bet, theme.neon))
     for row, line in zip(shown, lines, strict=False):
         if row == won:

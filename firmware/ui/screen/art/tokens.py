@@ -36,7 +36,7 @@ def confetti(unit: float, turn: int, kind: int) -> Surface:
     return rotozoom(tinted(pen.picture(), (WHITE, *[CONFETTI[kind]] * 2)), 72 * turn / TURNS, 1)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def chip(unit: float) -> Surface:
     pen = Pen(unit * 0.32)
     pen.fill(arc((50, 50), 46, 46), *RUBY, outline=3)
