@@ -52,7 +52,7 @@ def test_the_limit_is_shown_before_the_stake_and_a_win_past_it_is_not_celebrated
     assert moes.fund().simulation.view.balances.limit_coins == 50
     assert [moes(WIN).simulation.view.outcome.adds_nothing for _ in range(3)] == [False, False, True]
     assert "at its limit of 50 coins. Press 4 to cash out" in moes.text
-    assert "50 coins, the most for one visit" in moes("choose leave").text
+    assert "You get 50 coins.\nThat is the most for one visit." in moes("choose leave").text
 
 
 def test_with_the_pool_used_up_bankk_play_is_for_fun(cabinet):

@@ -80,25 +80,32 @@ class LeaveScreens:
         return next((each for each in cashier.payouts.records if each.visit == visit), None)
 
     def _page(self) -> Page:
+        """Says first what the visitor gets, then why, and last the balances."""
         words, payout, farewell = self._dialogue.words, self._latest_payout(), self._saved.farewell
         title = words.say("Thanks for coming to {bar}", bar=self._cabinet.config.bar.name)
         if self._saved.owed_now:
             title = words.say("Paying out")
         scene: Scene | None = Payout(payout.coins_out, payout.owed) if payout else None
-        balances = _balances(farewell.receipt, words) if farewell else ""
-        remarks = [*_reckoning(farewell.receipt, words), *farewell.remarks] if farewell else []
+        first = _what_you_get(farewell.receipt, words) if farewell else ""
+        remarks = [*_reasons(farewell.receipt, words), *farewell.remarks] if farewell else []
         if claim := self.waiting_claim():
             title, scene = words.say("Claim {claim}", claim=claim.claim), Prize(claim.owed, str(claim.claim))
             coins = words.coins(claim.owed)
-            remarks.append(
-                words.say("Tell the bar the number {claim} to collect {coins}.", claim=claim.claim, coins=coins)
-            )
+            first = words.say("Tell the bar the number {claim} to collect {coins}.", claim=claim.claim, coins=coins)
         elif payout and payout.doubtful:
-            remarks = [*remarks[:1], words.say("If your tray is short, tell the attendant.")]
+            remarks = [words.say("If your tray is short, tell the attendant.")]
         if farewell and farewell.finished_round and self._saved.last and (game := self._games.last_played):
             scene = game.page(self._games.context(game)).scene or scene
-            remarks.insert(0, words.say("Last round: {result}", result=net_sentence(self._saved.last.net, words)))
-        return Page(title, tuple(filter(None, (balances, " ".join(remarks)))), scene=scene)
+            last_round = words.say("Last round: {result}", result=net_sentence(self._saved.last.net, words))
+            first = f"{first} {last_round}"
+        balances = _balances(farewell.receipt, words) if farewell else ""
+        return Page(title, tuple(filter(None, (first, " ".join(remarks), balances))), scene=scene)
+
+
+def _what_you_get(receipt: Receipt, words: Words) -> str:
+    if receipt.coins:
+        return words.plural("You get {n} coin.", "You get {n} coins.", receipt.coins)
+    return words.say("No coins are due.")
 
 
 def _balances(receipt: Receipt, words: Words) -> str:
@@ -108,21 +115,16 @@ def _balances(receipt: Receipt, words: Words) -> str:
     return words.say("Game balance {game}.", game=game)
 
 
-def _reckoning(receipt: Receipt, words: Words) -> Iterator[str]:
-    """Says what the balance comes to, and why."""
-    facts = {"coins": words.coins(receipt.coins), "transfer": words.money(receipt.given_back)}
-    if receipt.over_cap:
-        paid = phrase("That pays {coins}, the most for one visit.")
-        unpaid = phrase("No coins are due: this cabinet gives no prizes.")
+def _reasons(receipt: Receipt, words: Words) -> Iterator[str]:
+    """Says why the coins are fewer than the balance, if they are."""
+    if receipt.over_cap and receipt.coins:
+        yield words.say("That is the most for one visit.")
+    elif receipt.over_cap:
+        yield words.say("This cabinet gives no prizes.")
     elif receipt.over_pool:
-        paid = phrase("That pays {coins}: the house has no more prizes to give for now.")
-        unpaid = phrase("No coins are due: the house has no more prizes to give for now.")
+        yield words.say("The house has no more prizes to give for now.")
     elif receipt.given_back:
-        paid = phrase("That pays {coins}: the {transfer} from the Bankk® goes back.")
-        unpaid = phrase("No coins are due: the {transfer} from the Bankk® goes back.")
-    else:
-        paid, unpaid = phrase("That pays {coins}."), phrase("No coins are due.")
-    yield words.say(paid if receipt.coins else unpaid, **facts)
+        yield words.say("The {transfer} from the Bankk® goes back.", transfer=words.money(receipt.given_back))
     if receipt.change and receipt.keeps_change:
         yield words.say("{amount} stays on the meter.", amount=words.money(receipt.change))
     elif receipt.change:

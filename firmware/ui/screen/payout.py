@@ -11,7 +11,7 @@ from firmware.ui.screen.art import tokens
 from firmware.ui.screen.canvas import Canvas, between
 from firmware.ui.screen.layout import Layout, centred
 from firmware.ui.screen.lettering import Style
-from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, IRON, LEATHER, LIME, TAN
+from firmware.ui.screen.palette import BRASS, CREAM, GLASS, GOLD, IRON, LEATHER, LIME
 from firmware.ui.screen.pen import Point
 from firmware.ui.screen.sheet import Area, Sheet, area
 
@@ -29,8 +29,8 @@ _HEAP = 90  # coins that can be seen; later ones land on top of these
 def draw(canvas: Canvas, payout: Payout) -> None:
     newest = range(max(0, payout.paid - _IN_THE_AIR), payout.paid)
     canvas.scenery(_tray, min(newest.start, _HEAP))
-    canvas.scenery(_total, payout)
-    canvas.scenery(_receipt, canvas.lines)
+    canvas.scenery(_total, canvas.lines[0] if canvas.lines else "", payout)
+    canvas.scenery(_receipt, canvas.lines[1:])
     canvas.lines = ()
     tray = _zoomed(canvas)
     for number in newest:
@@ -59,12 +59,12 @@ def _places(layout: Layout) -> tuple[Rect, Rect, Rect]:
     """The boxes for the tray, the total and the receipt."""
     x, y, width, height = layout.board.inflate(0, -8)
     if layout.upright:
-        tray = centred((340, 273), (x + width // 2, y + 372))
-        return tray, Rect(x, y, width, 224), Rect(x, y + 520, width, height - 520)
+        tray = centred((340, 273), (x + width // 2, y + 338))
+        return tray, Rect(x, y, width, 190), Rect(x, y + 486, width, height - 486)
     return (
         Rect(x, y, 560, height),
-        Rect(x + 574, y, width - 574, 224),
-        Rect(x + 574, y + 236, width - 574, height - 236),
+        Rect(x + 574, y, width - 574, 190),
+        Rect(x + 574, y + 202, width - 574, height - 202),
     )
 
 
@@ -90,15 +90,13 @@ def _coin(sheet: Sheet, number: int, fallen: float) -> None:
     sheet.put(tokens.coin(sheet.unit * 1.3, turn), (x, y))
 
 
-def _total(sheet: Sheet, payout: Payout) -> None:
-    """What the visitor gets, and under it how much of that is in the tray."""
-    box, words = _places(sheet.layout)[1], sheet.words
+def _total(sheet: Sheet, what_you_get: str, payout: Payout) -> None:
+    """Draws the page's first line large, and under it how much is in the tray."""
+    box = _places(sheet.layout)[1]
     sheet.panel(box, GLASS)
-    room = box.inflate(-24, -10)
-    name, progress = Rect(room.topleft, (room.w, 44)), Rect(room.x, room.bottom - 44, room.w, 44)
-    sheet.write(words.say("YOU GET"), name, Style(36, TAN))
-    sheet.write(words.coins(payout.paid + payout.owed), room.inflate(0, -88), Style(120, GOLD))
-    sheet.write(payout.describe(words)[0], progress, Style(32, CREAM))
+    room = box.inflate(-32, -14)
+    sheet.write(what_you_get, Rect(room.topleft, (room.w, room.h - 48)), Style(96, GOLD))
+    sheet.write(payout.describe(sheet.words)[0], Rect(room.x, room.bottom - 48, room.w, 48), Style(36, CREAM))
 
 
 def _receipt(sheet: Sheet, lines: tuple[str, ...]) -> None:

@@ -50,10 +50,9 @@ def _ordinary_visit(moes):
         moes("rig cards 10 A 6 9; pull; pull; choose leave")
     moes.fund()("game blackjack variant=spanish-21 bet=5; rig cards 10 9 6 9; pull; choose surrender")
     moes("choose leave; coin 20; game reels coins=5; pull; press 5; press 2; pull; press 5; pull")
-    moes("game reels machine=moon coins=3; rig line moon moon moon; pull; choose leave; attend")
+    moes("game reels machine=moon coins=3; rig line moon star star; pull; choose leave")
     moes("game party players=4 dice=2; rig dice 1 1 2 2 1 2 3 4 1 1 1 2" + "; pull" * 6 + "; choose leave")
     moes(f"game party dice=2; choose names; enter BO; enter {LONGEST_NAME}; rig dice 1 1 1 2; pull; pull")
-    moes("coin 9; game poker coins=5 coach=on; rig cards Ah Kh Qh 2c 10h Jh; pull; choose hold-1; choose leave; attend")
     moes("coin 2; game poker; rig cards 9h 9d 9s 2c 4h; pull; choose hold-4; choose draw; choose leave")
     moes("coin; choose offer; choose games; choose scores; choose leave; coin 5; rig reels 1 1 1; pull")
     moes("wait 100; press 1; wait 100; pull; choose leave; key; choose boards; choose remove; key")
@@ -68,6 +67,12 @@ def _high_roller(moes):
     moes("rig dice 1 2 3 5 6 1 2 3; pull;" * 30 + f"rig dice {'4 ' * 8}; pull")
     moes("game blackjack;" + FOUR_HANDS)
     moes("key; choose history; choose older; key; game slots spins=1000; fault jam 5; choose leave; key; key")
+
+
+def _jackpot_winner(moes):
+    """Too much for the hopper, which spares the tour thousands of coins."""
+    moes("refill 100; coin 9; game reels machine=moon coins=3; rig line moon moon moon; pull")
+    moes("game poker coins=5 coach=on; rig cards Ah Kh Qh 2c 10h Jh; pull; choose hold-1; choose leave")
 
 
 def _house_rules(moes):
@@ -102,6 +107,7 @@ def _keyless_owner(moes):
 
 
 def _owner(moes):
+    moes("refill 9; key; choose coins; choose undo; wait 61; choose ok; choose back; key")
     moes(f"refill 40; credit 50; setting slots.triple 15; setting money.prize_cap none; setting bar.name {'W' * 100}")
     moes("key; choose changed; pull; key; key; choose happy-hour; choose changes; press 1; press 3; enter 40; pull")
     moes("key; key; choose happy-hour; choose switch; key; choose leave; wait 40; key; choose stick; choose restore")
@@ -132,6 +138,7 @@ def tour(folder, advisor=None, language="en"):
     walks = (
         (_ordinary_visit, ("visit.reminder_minutes=3", "money.top_prize=none")),
         (_high_roller, RICH),
+        (_jackpot_winner, ("money.top_prize=none",)),
         (_attendant, (*CASH, "acceptor.driver=pulse")),
         (_house_rules, ("blackjack.variants.classic.early_surrender=true", "blackjack.variants.classic.charlie=5")),
         (_keyless_owner, ("pins.key=none", "pins.lever=none", "pins.buttons=[5,6,12,13]")),
