@@ -15,6 +15,7 @@ from hal.interfaces import Ability
 _STOCKTAKING = (commands.Refill, commands.TakeOut, commands.CountHopper, commands.Collect)
 _HARMLESS = (
     commands.ClearTilts,
+    commands.MarkFirstDay,
     commands.StartPeriod,
     commands.RemoveName,
     commands.EmptyBoards,
@@ -24,9 +25,10 @@ _HARMLESS = (
     commands.EndPairing,
     commands.RevokePhone,
 )
-_HARMLESS_SETTINGS = ("sound.", "leds.")
+_HARMLESS_SETTINGS = ("sound.", "leds.", "bar.language", "bar.name")
 _ONLY_AT_THE_CABINET = (
     commands.ChoosePin,
+    commands.MarkFirstDay,
     commands.PayTestCoins,
     commands.Export,
     commands.Restore,

@@ -1,6 +1,7 @@
 """What may be done to the cabinet. `checks.py` says when each command is refused, and `desk.py` carries it out."""
 
 from datetime import datetime
+from enum import StrEnum
 
 from msgspec import Struct
 
@@ -88,6 +89,26 @@ class ChangeSettings(Command, frozen=True):
 
     changes: dict[str, str]
     source: str = "menu"
+
+
+class FirstDayStep(StrEnum):
+    """The questions of the owner's first day, in order."""
+
+    LANGUAGE = "language"
+    NAME = "name"
+    CLOCK = "clock"
+    HOPPER = "count"
+    TOP_PRIZE = "top-prize"
+    FREE_PLAY = "free-play"
+    PAYOUT = "payout"
+    BACKUPS = "backups"
+    DONE = "done"
+
+
+class MarkFirstDay(Command, frozen=True):
+    """Records the step that the first day has reached, so that it can be resumed."""
+
+    step: FirstDayStep
 
 
 class SwitchHappyHour(Command, frozen=True):

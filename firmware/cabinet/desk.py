@@ -107,6 +107,8 @@ class Desk:
             case commands.ChangeSettings(changes, source):
                 cabinet.house_rules.change(changes, source)
                 cabinet.house_rules.keep_time(host.local_time())
+            case commands.MarkFirstDay(step):
+                cabinet.saved.owner.first_day = step
             case commands.SwitchHappyHour(on):
                 cabinet.house_rules.switch_happy_hour(on, host.local_time())
             case commands.ClearTilts():

@@ -7,9 +7,10 @@ from msgspec import Struct
 from msgspec import inspect as kinds
 
 from firmware.config.changes import Entry, entries
-from firmware.config.schema import Config, game_sections
+from firmware.config.schema import Config, MoneySettings, game_sections
 from firmware.config.values import arguments, choices, is_amount, kind_of, literals
-from firmware.games.odds import USUAL_PACE, Wager
+from firmware.games.odds import Wager
+from firmware.money.forecast import Forecast
 
 LOWEST_CASH_RETURN = 80
 NIGHT_HOURS = 6
@@ -18,13 +19,16 @@ Form = Literal["amount", "choice", "plain"]
 
 
 class Odds(Protocol):
-    """What the games return under given settings. Both answers are empty for a game that is off or takes no stake."""
+    """What the games return under given settings. A game that is off, or takes no stake, has no forms."""
 
     def wagers(self, game: str, config: Config) -> Mapping[str, Wager]:
         """The exact odds of each form of a game, by name, where it has them."""
 
     def best_returns(self, game: str, config: Config) -> Mapping[str, float | None]:
         """The percentage that each form returns with best play, or None while that is not known."""
+
+    def forecast(self, config: Config) -> Forecast | None:
+        """What the lab's simulated nights come to, or None while that is not known."""
 
 
 class Difference(Struct, frozen=True):
@@ -47,7 +51,6 @@ class GameReturn(Struct, frozen=True, tag=True):
 
     name: str
     percent: float | None
-    house_coins_an_hour: int | None
     mean_for_cash: bool
 
 
@@ -58,7 +61,14 @@ class FreePlayBudget(Struct, frozen=True, tag=True):
     hours: int
 
 
-Effect = GameOff | GameReturn | FreePlayBudget
+class NightCost(Struct, frozen=True, tag=True):
+    """The lab's simulated nights, under the present settings and under the changed ones."""
+
+    before: Forecast
+    after: Forecast
+
+
+Effect = GameOff | GameReturn | NightCost | FreePlayBudget
 
 
 class Preview(Struct, frozen=True):
@@ -101,11 +111,26 @@ def effects(before: Config, after: Config, odds: Odds) -> Iterator[Effect]:
             was = _returns(game, before, odds)
             changed = [name for name, percent in returns.items() if percent is None or percent != was.get(name)]
             name = max(changed or returns, key=lambda each: returns[each] or 0)
-            yield _game_return(name, returns[name], odds.wagers(game, after).get(name), after)
-    money = after.money
-    if money != before.money and not money.cash:
-        most = None if money.gift_pool == "none" else money.gift_pool + NIGHT_HOURS * money.gift_per_hour
-        yield FreePlayBudget(most, NIGHT_HOURS)
+            percent = returns[name]
+            yield GameReturn(name, percent, after.money.cash and percent is not None and percent < LOWEST_CASH_RETURN)
+    if after.money != before.money or games_changed(before, after):
+        present, changed_night = odds.forecast(before), odds.forecast(after)
+        if present and changed_night:
+            yield NightCost(present, changed_night)
+    if after.money.has_bankk and free_play_budget(after.money) != free_play_budget(before.money):
+        yield free_play_budget(after.money)
+
+
+def free_play_budget(money: MoneySettings) -> FreePlayBudget:
+    """A night can spend the full pool, and all that it regains."""
+    most = None if money.gift_pool == "none" else money.gift_pool + NIGHT_HOURS * money.gift_per_hour
+    return FreePlayBudget(most, NIGHT_HOURS)
+
+
+def budget_changes(coins: int) -> dict[str, str]:
+    """Returns the pool and its refill that come to this many coins a night, in the shipped proportion."""
+    per_hour = max(1, coins // 16) if coins > NIGHT_HOURS else 0
+    return {"money.gift_pool": str(coins - NIGHT_HOURS * per_hour), "money.gift_per_hour": str(per_hour)}
 
 
 def exact_returns(game: str, config: Config, odds: Odds) -> dict[str, float]:
@@ -114,11 +139,3 @@ def exact_returns(game: str, config: Config, odds: Odds) -> dict[str, float]:
 
 def _returns(game: str, config: Config, odds: Odds) -> Mapping[str, float | None]:
     return exact_returns(game, config, odds) or odds.best_returns(game, config)
-
-
-def _game_return(name: str, percent: float | None, wager: Wager | None, config: Config) -> GameReturn:
-    coins = None
-    if wager:
-        rounds = USUAL_PACE[wager.action] / wager.actions_a_round
-        coins = round(-wager.outcomes.mean_net * rounds / config.money.coin_value)
-    return GameReturn(name, percent, coins, config.money.cash and percent is not None and percent < LOWEST_CASH_RETURN)

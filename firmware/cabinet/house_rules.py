@@ -21,6 +21,7 @@ from firmware.config.changes import (
 from firmware.config.schema import Config, HappyHourSettings
 from firmware.config.stack import Source, Stack
 from firmware.config.values import SettingError
+from firmware.money.forecast import Forecast
 from firmware.money.ledger import Ledger
 
 
@@ -120,6 +121,13 @@ class HouseRules:
             before = after = self.usual
         as_given = tuple(Difference(key, "", text) for key, text in without_secrets(before, changes).items())
         return Preview(effects.compare(before, after) or as_given, tuple(effects.effects(before, after, self._odds)))
+
+    def forecast(self, changes: Changes) -> Forecast | None:
+        """Says what a night would cost with these changes. It is None while the lab works, or if they will not do."""
+        try:
+            return self._odds.forecast(self._at_start.with_changes(Source.OWNER, self._changes_with(changes)).config)
+        except SettingError:
+            return None
 
     def change(self, changes: Changes, source: str) -> None:
         """Keeps and logs the changes. Any that would not pass `problem` is held back."""

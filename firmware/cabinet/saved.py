@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Raw, Struct, field
 
 from firmware.cabinet.backup_watch import BackupState
+from firmware.cabinet.commands import FirstDayStep
 from firmware.cabinet.house_rules import HouseRulesState
 from firmware.cabinet.phones import PairedPhones
 from firmware.cabinet.scores import Scores
@@ -108,6 +109,7 @@ class OwnerState(HouseRulesState):
     version: str = ""
     digest: str = ""
     program_changed: bool = False
+    first_day: FirstDayStep | None = None  # where it has got to, once it has been opened
 
 
 class Saved(Struct):

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from firmware.cabinet.cabinet import Cabinet
+from firmware.cabinet.commands import FirstDayStep
 from firmware.cabinet.house_rules import HouseRules
 from firmware.cabinet.saved import Saved
 from firmware.money.ledger import Count
@@ -33,6 +34,7 @@ class Tonight(Struct, frozen=True):
     doubtful_payouts: int
     lapsed_doubts: int
     claims: int
+    first_day_is_open: bool = False  # it has been begun, and not finished
 
 
 def tonight(cabinet: Cabinet) -> Tonight:
@@ -53,6 +55,7 @@ def tonight(cabinet: Cabinet) -> Tonight:
         doubtful_payouts=len(cabinet.payouts.doubtful),
         lapsed_doubts=since(Count.DOUBTS_LAPSED),
         claims=len(cabinet.payouts.book.owing(Method.CLAIM)),
+        first_day_is_open=cabinet.saved.owner.first_day not in (None, FirstDayStep.DONE),
     )
 
 

@@ -8,7 +8,8 @@ import typer
 
 from firmware.config.load import find_config
 from firmware.config.schema import Config
-from firmware.controller.settings import load_config
+from firmware.config.stack import Stack
+from firmware.controller.settings import load_config, load_settings
 from firmware.runtime.setup.store import CabinetSettings
 
 ConfigOption = Annotated[
@@ -36,10 +37,10 @@ def cabinet_settings(path: Path | None, overrides: list[str] | None, data: Path 
     return CabinetSettings(find_config(path), overrides or (), data or real_books())
 
 
-def configure_for_play(path: Path | None, overrides: list[str] | None) -> Config:
-    config = configure(path, overrides)
-    check_cash(config)
-    return config
+def configure_for_play(path: Path | None, overrides: list[str] | None) -> Stack:
+    settings = load_settings(find_config(path), overrides or ())
+    check_cash(settings.config)
+    return settings
 
 
 def check_cash(config: Config) -> None:

@@ -19,7 +19,7 @@ from firmware.cli.options import (
     configure_for_play,
     simulated_books,
 )
-from firmware.config.schema import Config
+from firmware.config.stack import Stack
 from firmware.errors import UsageError
 from firmware.text import read_stream, read_text
 
@@ -122,7 +122,9 @@ def _read_piped(limit: int) -> str:
 
 
 @contextmanager
-def _simulation(config: Config, data: Path | None, seed: int | None, *, blocking: bool) -> Iterator["SimulatedCabinet"]:
+def _simulation(
+    settings: Stack, data: Path | None, seed: int | None, *, blocking: bool
+) -> Iterator["SimulatedCabinet"]:
     """Virtual time can wait for the lab's answers, and must, to be repeatable. A window cannot."""
     from firmware.lab.client import LabClient
     from firmware.money.backups import BackupStore, automatic_backups
@@ -134,8 +136,8 @@ def _simulation(config: Config, data: Path | None, seed: int | None, *, blocking
     with (
         nullcontext(data) if data else TemporaryDirectory(prefix="moes-") as folder,
         closing(LabClient(blocking=blocking)) as lab,
-        open_simulation(config, Path(folder), seed, lab) as simulation,
-        automatic_backups(BackupStore(simulation.loop.books.folder, config.books), report_damage)
+        open_simulation(settings, Path(folder), seed, lab) as simulation,
+        automatic_backups(BackupStore(simulation.loop.books.folder, settings.config.books), report_damage)
         if data
         else nullcontext(),
     ):

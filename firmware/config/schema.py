@@ -11,10 +11,11 @@ from hal.interfaces import Ability
 from hal.settings import HardwareSettings
 from hal.settings import Section as Section
 
-MAX_NAME = 16
+MAX_NAME, MAX_BAR_NAME = 16, 100
 SECRET = {"secret": True}
 """As a type's `Meta(extra=SECRET)`, this keeps the value out of every message, record, page and exported file."""
 
+Language = Literal["en", "de", "es"]
 KeyPath = tuple[str, ...]  # a dotted key, in its parts
 Stake = Annotated[int, Meta(ge=1, le=1_000_000, extra={"dollars": True})]
 WholeStake = Annotated[int, Meta(ge=100, le=1_000_000, multiple_of=100, extra={"dollars": True})]
@@ -85,8 +86,8 @@ class BooksSettings(Section, frozen=True):
 class BarSettings(Section, frozen=True):
     """The bar's own name, money and words."""
 
-    name: Annotated[str, Meta(min_length=1, max_length=100)]
-    language: Literal["en", "de", "es"]
+    name: Annotated[str, Meta(min_length=1, max_length=MAX_BAR_NAME)]
+    language: Language
     currency: Annotated[
         str, Meta(pattern=r"^[^\d\s.,+-]{1,4}$", description='a sign such as "€"', examples=["$", "€", "£", "¥", "kr"])
     ]

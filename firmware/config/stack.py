@@ -46,8 +46,10 @@ class Stack:
         self._is_checked = False
 
     @classmethod
-    def of(cls, config: Config) -> "Stack":
-        """Returns the stack in which one file gives these settings."""
+    def of(cls, config: "Config | Stack") -> "Stack":
+        """Returns the stack in which one file gives these settings. A stack is returned as it is."""
+        if isinstance(config, Stack):
+            return config
         base = shipped(type(config))
         edited = (name for name in fields(type(config)) if getattr(config, name) != getattr(base.config, name))
         return base.with_layer(Source.FILE, {(name,): as_written(getattr(config, name)) for name in edited})

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from firmware.cabinet.house_rules import check_return
 from firmware.config.load import accepted, read_stack
@@ -13,6 +13,7 @@ from firmware.controller.flows import GAMES
 from firmware.controller.game import Advisor, Game
 from firmware.errors import UsageError
 from firmware.games.odds import Wager
+from firmware.money.forecast import Forecast, Forecaster, Habits
 
 GameTypes = Sequence[type[Game[Any]]]
 
@@ -29,6 +30,9 @@ class GameOdds:
     def best_returns(self, game: str, config: Config) -> Mapping[str, float | None]:
         returns = (each.best_returns(self._advisor) for each in self._staked(game, config))
         return {name: percent for each in returns for name, percent in each.items()}
+
+    def forecast(self, config: Config) -> Forecast | None:
+        return cast(Forecaster, self._advisor).forecast(config, Habits())
 
     def _staked(self, key: str, config: Config) -> list[Game[Any]]:
         games = (kind(config) for kind in self._game_types if _key_of(kind) == key)

@@ -10,7 +10,6 @@ from firmware.cabinet.host import Host
 from firmware.cabinet.opening import open_cabinet
 from firmware.cabinet.saved import Saved
 from firmware.cabinet.status import warnings
-from firmware.config.schema import Config
 from firmware.config.stack import Stack
 from firmware.controller.controller import Controller
 from firmware.controller.flows import GAMES
@@ -25,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def start_controller(
-    config: Config,
+    settings: Stack,
     books: Books,
     chance: Chance,
     advisor: Advisor,
@@ -35,7 +34,7 @@ def start_controller(
 ) -> Controller:
     try:
         saved = msgspec.json.decode(books.state, type=Saved)
-        cabinet = Cabinet(Stack.of(config), saved, GameOdds(advisor, game_types), chance, host, now)
+        cabinet = Cabinet(settings, saved, GameOdds(advisor, game_types), chance, host, now)
         open_cabinet(cabinet, books.were_swapped)
         controller = Controller(cabinet, books.history, advisor, game_types)
         for game in controller.games:

@@ -18,6 +18,7 @@ WITH_MAIN_MENU = (ATTRACT, MENU, BALANCE, HELP, RESULT, GOODBYE)
 TILT = "tilt"
 ATTEND = "service.attend"
 SERVICE = "service.menu"
+FIRST_DAY = "service.first-day"
 COIN_TEST = "service.coin-test"
 HOPPER_TEST = "service.hopper-test"
 SWITCH_TEST = "service.switch-test"

@@ -37,9 +37,10 @@ def launch(source: CabinetSettings) -> None:
         _take_console(systemd, settings)
         if not _set_up_if_due(source, settings):
             return
-        settings = source.read()
+        stack = source.stack()
+        settings = stack.config
         with _checking_odds(settings, systemd) as odds_check:
-            cabinet = RealCabinet(settings, source.data, open_wires(settings))
+            cabinet = RealCabinet(stack, source.data, open_wires(settings))
             cabinet.run(odds_check)
         if cabinet.wants_setup:
             source.store.request()

@@ -12,6 +12,7 @@ from typing import Any
 from firmware.cabinet.chance import Chance
 from firmware.cabinet.tilts import Tilt
 from firmware.config.schema import Config
+from firmware.config.stack import Stack
 from firmware.controller.game import Advisor
 from firmware.controller.loop import PEOPLE, Inbox, Loop
 from firmware.controller.service.rescue import Rescue
@@ -27,11 +28,12 @@ from firmware.money.folder import BooksError, Folder, disk_trouble
 from firmware.runtime.front import RESTING_NAP, Front, OpenMonitor, full_screen
 from firmware.runtime.host import Computer
 from firmware.runtime.phone.real import answering_the_page
+from firmware.runtime.language import owners_words, remember_language
 from firmware.runtime.real_time import RealTime, Time, stopped_by_signals
 from firmware.runtime.stop_hook import remember_wiring
 from firmware.runtime.systemd import Systemd
 from firmware.words.errors import error_line
-from firmware.words.words import Words, phrase
+from firmware.words.words import phrase
 from hal.drivers.driver import Wires
 from hal.drivers.registry import connect
 from hal.events import Event, HopperReady
@@ -52,7 +54,7 @@ class RealCabinet:
 
     def __init__(
         self,
-        config: Config,
+        settings: Stack | Config,
         data: Path,
         wires: Wires,
         *,
@@ -61,12 +63,13 @@ class RealCabinet:
         clock: Time | None = None,
         advisor: Advisor | None = None,
     ) -> None:
-        self._config, self._data, self._wires = config, data, wires
+        self._settings, self._data, self._wires = Stack.of(settings), data, wires
+        self._config = config = self._settings.config
         self._open_monitor, self._on_view = open_monitor, on_view
         self._clock, self._advisor = clock or RealTime(), advisor or LabClient()
         self._systemd = Systemd()
         self._inbox = Inbox(self._clock.now, self._clock.wake)
-        self._words = Words(config.bar.language, config.bar.currency)
+        self._words = owners_words(config, data)
         self._shown: View | None = None
         self._stopping = self._awaiting = False
         self.has_played = False
@@ -127,7 +130,7 @@ class RealCabinet:
         return True
 
     def _play(self, books: Books, notice: str) -> None:
-        controller = start_controller(self._config, books, Chance(), self._advisor, self._host, self._clock.now())
+        controller = start_controller(self._settings, books, Chance(), self._advisor, self._host, self._clock.now())
         controller.dialogue.notify(notice)
         if not books.commits:
             controller.cabinet.tilts.add(Tilt.NEW_BOOKS)
@@ -204,6 +207,9 @@ class RealCabinet:
         if view != self._shown:
             self._shown = view
             self._on_view(view)
+        if view.words.language != self._words.language:
+            self._words = view.words
+            remember_language(view.words, self._data)
         return due
 
     def _show_progress(self, progress: str) -> float:

@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from firmware.config.schema import Config
+from firmware.config.stack import Stack
 from firmware.controller.controller import Controller
 from firmware.controller.flows import GAMES
 from firmware.controller.game import Advisor
@@ -36,16 +37,16 @@ class SimulatedCabinet:
 
     def __init__(
         self,
-        config: Config,
+        settings: Stack,
         cabinet: VirtualCabinet,
         chance: RiggedChance,
-        boot: Callable[[Config, Timers, Outages], Loop],
+        boot: Callable[[Stack, Timers, Outages], Loop],
     ) -> None:
-        self.config, self.cabinet, self.chance, self._boot = config, cabinet, chance, boot
+        self.settings, self.cabinet, self.chance, self._boot = settings, cabinet, chance, boot
         self.on_view: Callable[[View], None] | None = None
         """Sees every view that the firmware shows."""
         self.outages = Outages(cabinet)
-        self.leds = LedDisplay(config.screen.enabled)
+        self.leds = LedDisplay(self.config.screen.enabled)
         self.starts = self.power_cuts = 0
         self._pi = Timers(cabinet.clock)
         self._start()
@@ -54,6 +55,11 @@ class SimulatedCabinet:
         self._filling, self._in_trays = 0, 0
         self._watch_trays()
         self.run_for(0)
+
+    @property
+    def config(self) -> Config:
+        """The settings that it starts with."""
+        return self.settings.config
 
     @property
     def view(self) -> View:
@@ -180,31 +186,33 @@ class SimulatedCabinet:
         warm_up = TrainSettings.within(self.config.acceptor).warm_up_ms / 1000 if self.cabinet.coin_line else 0
         self._ready_at = self.now + max(BOOT_SECONDS, warm_up)
         self.starts += 1
-        self.loop = self._boot(self.config, self._pi, self.outages)
+        self.loop = self._boot(self.settings, self._pi, self.outages)
 
 
 @contextmanager
 def open_simulation(
-    config: Config, data: Path, seed: int | None, advisor: Advisor, game_types: GameTypes = GAMES
+    settings: Stack | Config, data: Path, seed: int | None, advisor: Advisor, game_types: GameTypes = GAMES
 ) -> Iterator[SimulatedCabinet]:
     """The firmware in a virtual cabinet that has just been switched on."""
+    stack = Stack.of(settings)
+    config = stack.config
     cabinet, chance = VirtualCabinet(config), RiggedChance(seed)
     host = SimulatedComputer(config, data, cabinet.clock.now, _start_again)
 
-    def boot(config: Config, clock: Timers, outages: Outages) -> Loop:
+    def boot(stack: Stack, clock: Timers, outages: Outages) -> Loop:
         trouble = host.restorer.finish()
         books = FallibleBooks(data, outages, host.wall_time)
         try:
-            controller = start_controller(config, books, chance, advisor, host, clock.now(), game_types)
+            controller = start_controller(stack, books, chance, advisor, host, clock.now(), game_types)
             if trouble:
                 controller.dialogue.notify(error_line(trouble, controller.dialogue.words))
             inbox = Inbox(clock.now)
-            return Loop(controller, books, connect(config, cabinet.wires, clock, inbox.put), inbox, advisor)
+            return Loop(controller, books, connect(stack.config, cabinet.wires, clock, inbox.put), inbox, advisor)
         except BaseException:
             books.close()
             raise
 
-    with closing(SimulatedCabinet(config, cabinet, chance, boot)) as simulation:
+    with closing(SimulatedCabinet(stack, cabinet, chance, boot)) as simulation:
         if isinstance(cabinet.hopper, VirtualCctalkHopper):
             _remember_total(cabinet.hopper, data / "virtual-hopper")
         yield simulation

@@ -7,11 +7,23 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-from firmware.cabinet.effects import LOWEST_CASH_RETURN, Difference, Effect, Form, FreePlayBudget, GameOff, GameReturn
+from babel import Locale
+
+from firmware.cabinet.effects import (
+    LOWEST_CASH_RETURN,
+    Difference,
+    Effect,
+    Form,
+    FreePlayBudget,
+    GameOff,
+    GameReturn,
+    NightCost,
+)
 from firmware.config.changes import HIDDEN, changeable_entries
 from firmware.config.parsing import default_text, parse_value
-from firmware.config.schema import Config
+from firmware.config.schema import Config, game_sections
 from firmware.config.values import literals
+from firmware.money.forecast import Forecast
 from firmware.money.ledger import Note
 from firmware.text import Sentence, printable
 from firmware.words.words import Words, phrase
@@ -25,6 +37,7 @@ _CHANGED_BY = {
     "file-over-menu": phrase("{key}: {before} to {after}, from the file, over the menu."),
     "option": phrase("{key}: {before} to {after}, from --set."),
     "stick": phrase("{key}: {before} to {after}, from a stick."),
+    "first-day": phrase("{key}: {before} to {after}, from the first day."),
     "phone": phrase("{key}: {before} to {after}, from a phone."),
 }
 _CHANGED_BY_OTHER = phrase("{key}: {before} to {after}, from {source}.")
@@ -36,8 +49,11 @@ def label(words: Words, key: str) -> str:
 
 
 def long_label(words: Words, key: str) -> str:
-    """Names a setting with the table that holds it: "Slots: Triple"."""
-    return ": ".join(label(words, name) for name in key.split(".")[-2:])
+    """Names a setting with the tables that hold it: "Slots: Triple", or "Blackjack: Classic: Decks"."""
+    section, *names = key.split(".")
+    if len(names) > 2:
+        del names[0]  # such as "variants", which says nothing
+    return ": ".join(label(words, name) for name in (section, *names))
 
 
 def meaning(words: Words, key: str) -> str:
@@ -58,9 +74,9 @@ def value(words: Words, text: str, form: Form) -> str:
 
 
 def row(words: Words, difference: Difference) -> tuple[str, str, str]:
-    """Writes the key, the old value and the new."""
+    """Writes the setting's name, the old value and the new."""
     before, after = (value(words, text, difference.form) for text in (difference.before, difference.after))
-    return difference.key, before[:LONGEST_VALUE], after[:LONGEST_VALUE]
+    return long_label(words, difference.key), before[:LONGEST_VALUE], after[:LONGEST_VALUE]
 
 
 def problem(words: Words, key: str, sentence: Sentence) -> str:
@@ -77,6 +93,14 @@ def effect(words: Words, fact: Effect) -> str:
             return f"{_game_return(words, fact)} {warning}"
         case GameReturn():
             return _game_return(words, fact)
+        case NightCost(before, after):
+            return words.say(
+                "A night's takings: {takings} (now {takings_now}). One night in 100 loses {loss} (now {loss_now}).",
+                takings=words.coins(round(after.takings_coins)),
+                takings_now=words.number(round(before.takings_coins)),
+                loss=words.number(after.bad_night_coins),
+                loss_now=words.number(before.bad_night_coins),
+            )
         case FreePlayBudget(coins=None):
             return words.say("Nothing limits what free play can win in a night.")
         case FreePlayBudget(coins, hours):
@@ -86,6 +110,32 @@ def effect(words: Words, fact: Effect) -> str:
                 coins or 0,
                 hours=hours,
             )
+
+
+def bad_night(words: Words, night: Forecast) -> str:
+    loss = words.say("By simulation, one night in 100 loses {coins}.", coins=words.coins(night.bad_night_coins))
+    return f"{loss} {hopper_needed(words, night.hopper_needed_coins)}"
+
+
+def hopper_needed(words: Words, coins: int) -> str:
+    return words.say("A hopper of {coins} lasts 99 nights in 100.", coins=words.coins(coins))
+
+
+def coin_games(words: Words, config: Config, night: Forecast) -> tuple[tuple[str, str], ...]:
+    """Names each game that is on, and says how much of it coin play offers."""
+    rows = []
+    for key in (game.key for game in game_sections(type(config)) if game.of(config).enabled):
+        offer, text = night.coin_games.get(key), words.say("not for coins")
+        if offer:
+            text = words.say("bets up to {stake}", stake=words.short_money(offer.largest_stake))
+        name = label(words, key)
+        rows.append((words.say("{game}, with a jackpot", game=name) if offer and offer.jackpot else name, text))
+    return tuple(rows)
+
+
+def language_name(code: str) -> str:
+    """Names a language in that language."""
+    return (Locale.parse(code).get_language_name() or code).capitalize()
 
 
 def log_line(words: Words, note: Note) -> str:
@@ -135,22 +185,8 @@ def _said(words: Words, sentence: Sentence) -> str:
 def _game_return(words: Words, fact: GameReturn) -> str:
     if fact.percent is None:
         return words.say("The return of {game} is being worked out.", game=fact.name)
-    facts = {"game": fact.name[:1].upper() + fact.name[1:], "percent": words.percent(fact.percent)}
-    if (coins := fact.house_coins_an_hour) is None:
-        return words.say("{game} returns {percent}.", **facts)
-    if coins >= 0:
-        return words.plural(
-            "{game} returns {percent}; about {n} coin an hour to the house.",
-            "{game} returns {percent}; about {n} coins an hour to the house.",
-            coins,
-            **facts,
-        )
-    return words.plural(
-        "{game} returns {percent}; about {n} coin an hour to the player.",
-        "{game} returns {percent}; about {n} coins an hour to the player.",
-        -coins,
-        **facts,
-    )
+    name = fact.name[:1].upper() + fact.name[1:]
+    return words.say("{game} returns {percent}.", game=name, percent=words.percent(fact.percent))
 
 
 @cache

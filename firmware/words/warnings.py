@@ -66,6 +66,8 @@ def chores(tonight: Tonight, words: Words) -> Iterator[str]:
             "{n} old payouts in doubt were never counted. The log names them.",
             tonight.lapsed_doubts,
         )
+    if tonight.first_day_is_open:
+        yield words.say("The first day is not finished. Go on under First day.")
     if tonight.has_hopper and tonight.hopper_level is None:
         yield words.say("Record the hopper's refill, or count it, under Coins.")
 

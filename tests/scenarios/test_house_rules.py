@@ -42,7 +42,7 @@ def set_clock(monkeypatch, moes, time):
 
 def test_a_prize_takes_six_presses_and_shows_its_effect_first(moes):
     moes("key; press 5; press 1; press 1; press 3; enter 15")
-    assert "Slots returns 92.5%; about 225 coins an hour to the house." in moes.text
+    assert "Slots returns 92.5%." in moes.text
     assert triple_pays(moes("key")) == 30
     assert triple_pays(moes("key; press 5; press 1; press 1; press 3; enter 15; press 5; key; cut")) == 15
 

@@ -80,6 +80,8 @@ class Bench:
     def clear_tilt(self):
         self.cabinet.key.tap()
         yield 0.3
+        if self.view.state == "service.first-day":
+            yield from self.press("exit")
         yield from self.press("resume")
         yield 0.5
 

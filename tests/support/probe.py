@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 from firmware.cli import backups
 from firmware.controller.flows import GAMES
-from firmware.controller.settings import load_config
+from firmware.controller.settings import load_settings
 from firmware.games.reels import mistakes
 from firmware.runtime.actions import is_offered
 
@@ -74,7 +74,7 @@ class Probe:
         self._books = None
 
     def use_at_the_next_start(self, settings):
-        self._simulation.config = load_config(None, settings)
+        self._simulation.settings = load_settings(None, settings)
 
     def back_up(self, path, settings):
         """`moes backup`, which audits the books first."""

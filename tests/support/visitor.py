@@ -33,6 +33,9 @@ class NoLab:
     def work_out(self, function, question):
         return function(question)
 
+    def forecast(self, config, habits):
+        return None
+
     def trial(self):
         return Trial(running=True)
 

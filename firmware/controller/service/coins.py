@@ -36,7 +36,7 @@ class CoinScreens:
             self._hand_pay.opening_row(here, button=3),
             self._hand_pay.correct_row(here),
             Row(here, "credit", button=ANY_FREE, label=phrase("Give credit"), action=self._ask_credit),
-            Row(here, "count", button=ANY_FREE, label=phrase("Count the hopper"), action=self._ask_count),
+            Row(here, "count", button=ANY_FREE, label=phrase("Count the hopper"), action=self.ask_count),
             Row(here, "remove", button=ANY_FREE, label=phrase("Take coins out"), action=self._ask_removal),
             back_row(here, SERVICE),
         ))
@@ -72,7 +72,7 @@ class CoinScreens:
         question = Number(words.say("How many coins of credit?"), 1, MOST_CREDIT, hint=hint)
         ask_figure(self._dialogue, self._clerk, question, commands.GiveCredit, start=1, large=LARGE_CREDIT)
 
-    def _ask_count(self) -> None:
+    def ask_count(self) -> None:
         words, level = self._dialogue.words, self._meters.hopper_level
         hint = words.say("The books expect {amount}.", amount=words.coins(level))
         question = Number(words.say("How many are in the hopper?"), 0, MOST_COINS, (10, 100, 1000, 1), hint=hint)

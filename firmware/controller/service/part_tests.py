@@ -1,15 +1,16 @@
 """Live tests of every switch, lamp, LED and coin device. None of them moves a game meter."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 
 from firmware.cabinet.cabinet import Cabinet
 from firmware.cabinet.commands import ChangeSettings, PayTestCoins
 from firmware.controller.dialogue import Dialogue
-from firmware.controller.machine import Row, Screens, back_row
+from firmware.controller.machine import ANY_FREE, Row, Screens, back_row
 from firmware.controller.scenes import LedTest, Payout
 from firmware.controller.service.clerk import Clerk
-from firmware.controller.states import COIN_TEST, HOPPER_TEST, SERVICE, SWITCH_TEST, Signal
+from firmware.controller.states import COIN_TEST, FIRST_DAY, HOPPER_TEST, SERVICE, SWITCH_TEST, Signal
 from firmware.controller.view import Page, Table
 from firmware.words import phrase
 from hal.events import CoinLineEdge, Fault
@@ -34,6 +35,7 @@ class PartTestScreens:
         self._intake, self._payouts, self._tilts = cabinet.intake, cabinet.payouts, cabinet.tilts
         self._buttons = range(1, dialogue.panel.buttons + 1)
         self._presses: Counter[int | str] = Counter()
+        self._came_from = TESTS
 
     # fmt: off
     def screens(self) -> Screens:
@@ -51,6 +53,7 @@ class PartTestScreens:
             Row((TESTS,), "acceptor", button=4, label=phrase("Coin acceptor"), targets=(COIN_TEST,),
                 refusal=partial(self._refuse_if_absent, "acceptor", Ability.TAKES_COINS)),
             Row((TESTS,), "hopper", button=5, label=phrase("Hopper"), targets=(HOPPER_TEST,),
+                action=partial(self._come_from, TESTS),
                 refusal=partial(self._refuse_if_absent, "hopper", Ability.PAYS_COINS)),
             back_row((TESTS,), SERVICE),
             *(Row((SWITCH_TEST,), f"button-{n}", button=n, label=phrase("Press me"), action=partial(self._count, n))
@@ -68,9 +71,19 @@ class PartTestScreens:
             *(Row((HOPPER_TEST,), f"pay-{coins}", button=n, label=partial(self._pay_label, coins),
                   action=partial(self._clerk.give, PayTestCoins(coins), then=lambda: None),
                   refusal=partial(self._clerk.refusal, PayTestCoins(coins))) for n, coins in ((1, 1), (2, 10))),
-            back_row((LED_TEST, COIN_TEST, HOPPER_TEST), TESTS),
+            back_row((LED_TEST, COIN_TEST), TESTS),
+            Row((HOPPER_TEST,), "back", button=6, label=phrase("Back"), action=lambda: self._came_from,
+                targets=(TESTS, FIRST_DAY)),
         ))
+
+    def hopper_test_row(self, screen: str, offered: Callable[[], bool]) -> Row:
+        """Returns a way into the hopper's test from another screen, to which Back then leads."""
+        return Row((screen,), "test", button=ANY_FREE, label=phrase("Test the hopper"), offered=offered,
+                   action=partial(self._come_from, screen), targets=(HOPPER_TEST,))
     # fmt: on
+
+    def _come_from(self, screen: str) -> None:
+        self._came_from = screen
 
     def _tests_page(self) -> Page:
         words = self._dialogue.words

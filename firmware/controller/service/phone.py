@@ -1,15 +1,16 @@
 """The owner's phone at the cabinet: turning the page on, pairing, and revoking."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 from firmware.cabinet.cabinet import Cabinet
 from firmware.cabinet.commands import AcceptPhone, ChangeSettings, EndPairing, InvitePhone, RevokePhone
 from firmware.cabinet.phones import Pairing, Phone
 from firmware.controller.dialogue import Dialogue
-from firmware.controller.machine import ANY_FREE, Row, Screens, back_row
+from firmware.controller.machine import ANY_FREE, Row, Screens
 from firmware.controller.scenes import PairingCode
 from firmware.controller.service.clerk import Clerk
-from firmware.controller.states import SERVICE, Signal
+from firmware.controller.states import FIRST_DAY, SERVICE, Signal
 from firmware.controller.view import Page
 from firmware.words import phrase
 from firmware.words.phone import page_trouble
@@ -22,12 +23,13 @@ class PhoneScreens:
 
     def __init__(self, dialogue: Dialogue, clerk: Clerk, cabinet: Cabinet) -> None:
         self._dialogue, self._clerk, self._cabinet, self._phones = dialogue, clerk, cabinet, cabinet.phones
+        self._came_from = SERVICE
 
     # fmt: off
     def screens(self) -> Screens:
         here, pairing, give = (PHONE,), (PAIRING,), self._clerk.give
         return Screens({PHONE: self._page, PAIRING: self._pairing_page}, (
-            Row((SERVICE,), "phone", button=ANY_FREE, label=phrase("Phone"), targets=here),
+            self.opening_row(SERVICE),
             Row(here, "switch", button=1, label=self._switch_label, action=self._switch),
             Row(here, "pair", button=2, label=phrase("Pair a phone"), action=lambda: give(InvitePhone()),
                 offered=lambda: self._is_on, refusal=lambda: self._clerk.refusal(InvitePhone())),
@@ -35,7 +37,8 @@ class PhoneScreens:
                 offered=lambda: len(self._phones.paired) > 1),
             Row(here, "revoke", button=4, label=phrase("Revoke"), action=self._revoke,
                 offered=lambda: self._phones.paired),
-            back_row(here, SERVICE),
+            Row(here, "back", button=6, label=phrase("Back"), action=lambda: self._came_from,
+                targets=(SERVICE, FIRST_DAY)),
             Row(here, "invited", on=Signal.CHANGED, targets=pairing, offered=lambda: self._pairing),
             Row(pairing, "accept", button=3, label=phrase("Accept"), action=lambda: give(AcceptPhone()),
                 offered=lambda: self._pairing and self._pairing.asker),
@@ -43,7 +46,15 @@ class PhoneScreens:
             Row(pairing, "look again", after=1.0),
             Row(pairing, "over", on=Signal.CHANGED, targets=here, offered=lambda: not self._pairing),
         ))
+
+    def opening_row(self, screen: str, offered: Callable[[], bool] = lambda: True) -> Row:
+        """Returns a way in from another screen, to which Back then leads."""
+        return Row((screen,), "phone", button=ANY_FREE, label=phrase("Phone"), offered=offered,
+                   action=partial(self._come_from, screen), targets=(PHONE,))
     # fmt: on
+
+    def _come_from(self, screen: str) -> None:
+        self._came_from = screen
 
     @property
     def _is_on(self) -> bool:

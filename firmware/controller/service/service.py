@@ -10,6 +10,7 @@ from firmware.controller.service.boards import BoardScreens
 from firmware.controller.service.clerk import Clerk
 from firmware.controller.service.coins import CoinScreens
 from firmware.controller.service.effects import ChangeDialogue
+from firmware.controller.service.first_day import FirstDayScreens, Helpers
 from firmware.controller.service.handpay import HandPayScreens
 from firmware.controller.service.happy_hour import HappyHourScreens
 from firmware.controller.service.key_prompt import KeyPrompt
@@ -27,7 +28,7 @@ from firmware.controller.service.system import SYSTEM, SystemScreens
 from firmware.controller.service.undo import UndoScreens
 from firmware.controller.service.visits import PastVisitScreens
 from firmware.controller.service.waiting import Waiting
-from firmware.controller.states import ATTEND, SERVICE
+from firmware.controller.states import ATTEND, FIRST_DAY, SERVICE
 from firmware.money.history import History
 
 
@@ -42,28 +43,34 @@ class ServiceScreens:
         self.waiting = Waiting(dialogue)
         self.settings = SettingScreens(dialogue, cabinet.house_rules, changes)
         self.proposals = ProposalScreens(dialogue, clerk, cabinet, desk.proposals)
+        coins, tests = CoinScreens(dialogue, clerk, cabinet, hand_pay), PartTestScreens(dialogue, clerk, cabinet)
+        stick = StickScreens(dialogue, clerk, cabinet, changes, self.waiting)
+        system = SystemScreens(dialogue, clerk, cabinet, self.waiting)
+        phone = PhoneScreens(dialogue, clerk, cabinet)
+        helpers = Helpers(system.ask_clock, coins.ask_count, stick.export, tests.hopper_test_row, phone.opening_row)
         # Rows that take any free button come in this order.
         self._parts = (
             FrontScreens(dialogue, clerk, cabinet, hand_pay),
             MeterScreens(dialogue, clerk, cabinet.ledger.meters),
             RecordScreens(dialogue, history, cabinet.ledger.meters),
             PastVisitScreens(dialogue, history, cabinet.saved.accounts, hand_pay),
-            CoinScreens(dialogue, clerk, cabinet, hand_pay),
+            coins,
             UndoScreens(dialogue, clerk, cabinet.entries),
             hand_pay,
-            PartTestScreens(dialogue, clerk, cabinet),
+            tests,
             self.settings,
             HappyHourScreens(dialogue, clerk, cabinet, self.settings),
-            StickScreens(dialogue, clerk, cabinet, changes, self.waiting),
-            SystemScreens(dialogue, clerk, cabinet, self.waiting),
-            PhoneScreens(dialogue, clerk, cabinet),
+            stick,
+            system,
+            phone,
             self.proposals,
             ChangedScreens(dialogue, clerk, cabinet.house_rules, changes),
             PinScreens(dialogue, clerk, cabinet),
             BoardScreens(dialogue, clerk, cabinet),
+            FirstDayScreens(dialogue, clerk, cabinet, changes, helpers),
             key_prompt,
         )
 
     def screens(self) -> Iterator[Screens]:
         yield from (part.screens() for part in self._parts)
-        yield self.waiting.screens(SERVICE, ATTEND, STICK, BACKUP, SYSTEM)
+        yield self.waiting.screens(SERVICE, ATTEND, STICK, BACKUP, SYSTEM, FIRST_DAY)

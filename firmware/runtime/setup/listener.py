@@ -28,9 +28,6 @@ class Press(NamedTuple):
     place: int | str  # a GPIO number, or a key's name
     device: str = ""  # the USB device's name
 
-    def __str__(self) -> str:
-        return f"GPIO {self.place}" if isinstance(self.place, int) else f"key {self.place}"
-
 
 def free_pins(settings: HardwareSettings) -> set[int]:
     """Even a pull-up could start a motor, so the pins of coin devices are left alone, fitted or not."""

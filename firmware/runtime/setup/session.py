@@ -9,18 +9,25 @@ import msgspec
 from firmware.cabinet.saved import Saved
 from firmware.cabinet.tilts import Tilt
 from firmware.config.schema import Config
-from firmware.controller.view import Page, View
+from firmware.config.values import SettingError
+from firmware.controller.view import Page, Table, View
 from firmware.errors import MoesError
 from firmware.money.audit import read_books
 from firmware.money.folder import Folder
 from firmware.runtime.front import Monitor
+from firmware.runtime.language import owners_words
 from firmware.runtime.real_time import Time, stopped_by_signals
-from firmware.runtime.setup.dialogue import AbandonedError, Dialogue
+from firmware.runtime.setup.answers import Answers
+from firmware.runtime.setup.coin_devices import CoinDevices
+from firmware.runtime.setup.controls import Controls
+from firmware.runtime.setup.displays import ask_about_leds, ask_about_screen
+from firmware.runtime.setup.interview import AbandonedError, Interview, Option
 from firmware.runtime.setup.listener import Listener
 from firmware.runtime.setup.outputs import Outputs
-from firmware.runtime.setup.steps import Steps
 from firmware.runtime.setup.store import CabinetSettings
 from firmware.runtime.systemd import Systemd
+from firmware.words import phrase
+from firmware.words.settings import problem
 from hal.drivers.driver import Wires
 
 OFFER_SECONDS = 20
@@ -67,7 +74,7 @@ class Setup:
                 if asked_for:
                     log.warning("The set-up needs a switch to hear, and a screen or LED reels to ask on.")
                 return
-            talk = Dialogue(listener, self._clock, self._show)
+            talk = Interview(listener, self._clock, owners_words(config, self._settings.data), self._show)
             try:
                 if asked_for or _accepts_offer(talk):
                     self._ask(talk)
@@ -76,15 +83,22 @@ class Setup:
             outputs.blank()
             self._clock.sleep(0.1)
 
-    def _ask(self, talk: Dialogue) -> None:
+    def _ask(self, talk: Interview) -> None:
+        """Goes through the questions until the builder saves the answers."""
+        outputs, has_pins = self._outputs, bool(self._wires.pins)
         while True:
-            steps = Steps(self._settings, self._wires, talk, self._outputs, self._clock.now)
-            if steps.ask_all():
-                self._settings.save(steps.changes)
+            answers = Answers(self._settings)
+            controls = Controls(talk, answers, has_pins)
+            controls.ask()
+            ask_about_screen(talk, answers, outputs)
+            ask_about_leds(talk, answers, outputs, has_pins)
+            CoinDevices(talk, answers, controls, self._wires, self._clock.now).ask()
+            if _wants_them_saved(talk, answers):
+                self._settings.save(answers.changes)
                 log.info("The set-up has saved what it learned in %s.", self._settings.store.result)
                 return
-            self._outputs.open_screen(self._settings.read())
-            self._outputs.open_reels(self._settings.read())
+            outputs.open_screen(answers.before)
+            outputs.open_reels(answers.before)
 
     def _show(self, view: View) -> bool:
         self._outputs.show(view)
@@ -93,11 +107,26 @@ class Setup:
         return not self.stopped
 
 
-def _accepts_offer(talk: Dialogue) -> bool:
+def _wants_them_saved(talk: Interview, answers: Answers) -> bool:
+    words = talk.words
+    try:
+        answers.tried()
+    except SettingError as error:
+        page = Page(words.say("That cannot work"), (problem(words, error.key, error.sentence),))
+        talk.choose(page, Option("again", phrase("Start again")))
+        return False
+    table = Table(tuple((words.say(part), found) for part, found in answers.summary.items()))
+    return talk.agree(Page(words.say("Is this your cabinet?"), table=table), phrase("Start again"), phrase("Save"))
+
+
+def _accepts_offer(talk: Interview) -> bool:
     talk.forget_presses()
     for left in range(OFFER_SECONDS, 0, -1):
-        lines = ("It will learn your buttons, coin devices and LEDs.", f"Otherwise it starts as it is, in {left} s.")
-        talk.tell(Page("Press any button to set up", lines))
+        lines = (
+            talk.words.say("It will learn your buttons, coin devices and LEDs."),
+            talk.words.say("Otherwise it starts as it is, in {seconds} s.", seconds=left),
+        )
+        talk.tell(Page(talk.words.say("Press any button to set up"), lines))
         if talk.next_press(1):
             return True
     return False

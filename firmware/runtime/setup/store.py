@@ -9,8 +9,10 @@ from typing import Any
 
 import msgspec
 
+from firmware.config.load import accepted, read_stack
 from firmware.config.schema import Config
-from firmware.controller.settings import load_config
+from firmware.config.stack import Source, Stack
+from firmware.controller.settings import config_kind, load_config
 from firmware.errors import MoesError, UsageError
 from firmware.files import write_safely
 
@@ -92,23 +94,33 @@ class CabinetSettings:
         in_file = load_config(self.file)
         return {key: each for key, each in stored.items() if each.instead_of == _value(in_file, key)}
 
-    def read(self, changes: Mapping[str, str] = {}) -> Config:
-        learned = {key: each.value for key, each in self.learned().items()}
-        layer = [f"{key}={value}" for key, value in {**learned, **changes}.items()]
+    def stack(self) -> Stack:
+        """Returns the layers, checked."""
         try:
-            return load_config(self.file, [*layer, *self._overrides])
+            return accepted(self._with_answers({}, self._overrides), self.file)
         except UsageError as error:
-            if changes or not learned:
+            if not self.learned():
                 raise
-            load_config(self.file, self._overrides)
-            problem = str(error).partition(": ")[2]
-            raise UsageError(f"What the set-up learned no longer fits the file: {problem} {_FORGET}") from None
+            load_config(self.file, self._overrides)  # a mistake of their own is named as such
+            raise UsageError(f"What the set-up learned no longer fits the file: {error.__cause__} {_FORGET}") from None
 
-    def save(self, changes: Mapping[str, str]) -> None:
-        in_file = load_config(self.file)
-        learned = self.learned() | {key: Learned(value, _value(in_file, key)) for key, value in changes.items()}
-        chosen = load_config(self.file, [f"{key}={each.value}" for key, each in learned.items()])
-        self.store.write({key: each for key, each in learned.items() if _value(chosen, key) != each.instead_of})
+    def read(self) -> Config:
+        return self.stack().config
+
+    def tried(self, answers: Mapping[str, str]) -> Config:
+        """Returns the settings as they would be with these answers. Raises SettingError if they cannot work."""
+        return self._with_answers(answers, self._overrides).checked().config
+
+    def save(self, answers: Mapping[str, str]) -> None:
+        """Keeps the answers that differ from the file."""
+        stack = self._with_answers(answers, ())
+        in_file = stack.up_to(Source.FILE).config
+        learned = self.learned() | {key: Learned(value, _value(in_file, key)) for key, value in answers.items()}
+        self.store.write({key: each for key, each in learned.items() if _value(stack.config, key) != each.instead_of})
+
+    def _with_answers(self, answers: Mapping[str, str], overrides: Sequence[str]) -> Stack:
+        values = {key: each.value for key, each in self.learned().items()} | dict(answers)
+        return read_stack(config_kind(), self.file, overrides, [f"{key}={value}" for key, value in values.items()])
 
 
 def _value(config: Config, key: str) -> Any:

@@ -18,7 +18,7 @@ def test_it_writes_the_commented_defaults_where_moes_looks(tmp_path):
 
 def test_cash_settings_pass_the_cash_checks_and_keep_every_comment(tmp_path):
     init(tmp_path / "cash.toml", cash=True)
-    config = configure_for_play(tmp_path / "cash.toml", None)
+    config = configure_for_play(tmp_path / "cash.toml", None).config
     assert config.money.cash
     assert config.slots.enabled
     assert config.blackjack == load_config().blackjack

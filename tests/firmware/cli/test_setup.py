@@ -95,7 +95,7 @@ class Builder:
 
 @pytest.fixture(autouse=True)
 def a_pi_with_spi_and_less_patience(monkeypatch, tmp_path):
-    monkeypatch.setattr("firmware.runtime.setup.dialogue.PATIENCE_SECONDS", 15)
+    monkeypatch.setattr("firmware.runtime.setup.interview.PATIENCE_SECONDS", 15)
     monkeypatch.setattr("hal.drivers.host.DEV", tmp_path)
     monkeypatch.setattr("hal.drivers.host.ROOT", tmp_path)
     (tmp_path / "spidev0.0").touch()
