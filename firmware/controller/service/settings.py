@@ -186,7 +186,11 @@ class ChangedScreens:
         rules, words = self._rules, self._dialogue.words
         title = words.say("Changed settings")
         rows = tuple(
-            (setting_words.long_label(words, key), text_of(rules.file, key)[:LONGEST_VALUE], rules.changes[key][:LONGEST_VALUE])
+            (
+                setting_words.long_label(words, key),
+                text_of(rules.file, key)[:LONGEST_VALUE],
+                rules.changes[key][:LONGEST_VALUE],
+            )
             for key in self._list.on_page()
         )
         if not rows:

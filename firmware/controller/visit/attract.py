@@ -49,10 +49,7 @@ class AttractScreen:
     def _happy_hour_page(self) -> Page:
         rules, words, lines = self._rules, self._dialogue.words, [self._advice.next_step()]
         changed = (setting_words.row(words, each) for each in compare(rules.usual, rules.standing)[:MOST_CHANGES])
-        rows = tuple(
-            (setting_words.long_label(words, key), then, words.say("usually {value}", value=usual))
-            for key, usual, then in changed
-        )
+        rows = tuple((name, then, words.say("usually {value}", value=usual)) for name, usual, then in changed)
         games = filter(None, map(self._games.named, games_changed(rules.usual, rules.standing)))
         if any(wager.outcomes.return_percent >= 100 for game in games for wager in game.odds().values()):
             lines.insert(0, words.say("These prizes are for free play."))

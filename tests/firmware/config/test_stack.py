@@ -2,12 +2,16 @@
 
 import pytest
 
+from firmware.cabinet.house_rules import Change, HouseRules, HouseRulesState
 from firmware.config.changes import as_file, changes_towards
 from firmware.config.load import read_stack
 from firmware.config.stack import Source
 from firmware.config.values import SettingError
-from firmware.controller.settings import config_kind, load_config, load_settings
+from firmware.controller.settings import GameOdds, config_kind, load_config, load_settings
 from firmware.errors import UsageError
+from firmware.money.ledger import Ledger, Meters
+from firmware.runtime.simulated import open_simulation
+from tests.support.visitor import NoLab
 
 OWN_REELS = "[reels.machines.moon]\nreels = [{reel}, {reel}, {reel}]\n".format(
     reel="{ blank = 34, moon = 2, rocket = 3, planet = 5, comet = 8, star = 12 }"
@@ -111,3 +115,20 @@ def test_a_secret_from_the_file_or_the_owner_is_in_no_record_or_preview(cabinet)
     rules = moes("key; key; cut").simulation.loop.cabinet.house_rules
     assert rules.config.alerts.urls == (f"ntfy://ntfy.test/{TOPIC}",)
     assert TOPIC not in f"{shown} {rules.changes} {moes.query('SELECT * FROM log')} {moes('key; choose changed').text}"
+
+
+def test_the_log_names_the_layer_that_an_edit_was_made_in(saved, tmp_path):
+    stack = read_stack(config_kind(), saved("[slots]\npair = 2"), ["slots.triple=21"], ["leds.modules=4"])
+    with open_simulation(stack, tmp_path / "books", 1, NoLab()) as simulation:
+        notes = [note for _, note in simulation.loop.books.history.audit_trail(0, 20) if note.code == "setting"]
+    sources = {note.facts["key"]: note.facts["source"] for note in notes}
+    assert sources == {"slots.pair": "file", "leds.modules": "setup", "slots.triple": "option"}
+
+
+def test_a_change_stored_by_an_older_version_outlasts_a_new_default_and_a_new_spelling():
+    state = HouseRulesState(
+        {"slots.pair": Change("2.00", "0.50"), "reels.machines.moon.groups": Change("{ a = ['star'] }", "{ }")}
+    )
+    state.file_edits["reels.machines.moon.groups"] = "{ }"
+    rules = HouseRules(load_settings(), state, Ledger(Meters()), GameOdds(NoLab()))
+    assert (rules.config.slots.pair, rules.config.reels.machines["moon"].groups) == (200, {"a": ("star",)})
