@@ -27,8 +27,8 @@ from firmware.money.books import Books
 from firmware.money.folder import BooksError, Folder, disk_trouble
 from firmware.runtime.front import RESTING_NAP, Front, OpenMonitor, full_screen
 from firmware.runtime.host import Computer
-from firmware.runtime.phone.real import answering_the_page
 from firmware.runtime.language import owners_words, remember_language
+from firmware.runtime.phone.real import answering_the_page
 from firmware.runtime.real_time import RealTime, Time, stopped_by_signals
 from firmware.runtime.stop_hook import remember_wiring
 from firmware.runtime.systemd import Systemd
