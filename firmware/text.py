@@ -1,4 +1,4 @@
-"""Text that people type or save, and amounts as they read and write them."""
+"""Text that people type or save, and its place in messages."""
 
 import re
 import unicodedata
@@ -15,7 +15,6 @@ MAX_ANSWER = 200
 _AMOUNT = re.compile(r"\$?\s*(\d{1,3}(?:,\d{3})+|\d*)(?:\.(\d*))?", re.ASCII)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
-_currency = "$"
 
 
 class Sentence(Struct, frozen=True):
@@ -29,32 +28,14 @@ class Sentence(Struct, frozen=True):
         return self.template.format(**self.facts) if self.facts else self.template
 
 
-def use_currency(sign: str) -> None:
-    """Sets the sign for every amount that this process writes: one process is one cabinet."""
-    global _currency
-    _currency = sign
-
-
-def dollars(cents: int) -> str:
-    whole, fraction = divmod(abs(cents), 100)
-    return f"{'-' if cents < 0 else ''}{_currency}{whole:,}.{fraction:02}"
-
-
-def short_dollars(cents: int) -> str:
-    return dollars(cents).removesuffix(".00")
-
-
-def signed_dollars(cents: int) -> str:
-    return f"+{dollars(cents)}" if cents > 0 else dollars(cents)
-
-
 def plural(count: int, noun: str) -> str:
+    """Writes a count in English, for the command line."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def parse_cents(text: str) -> int:
     """Reads `30`, `$30`, ` 30.00 ` or `1,000`. Raises ValueError with a reason fit to show."""
-    text = re.sub("^[€£¥]", "$", text.strip().replace(_currency, "$", 1))
+    text = re.sub("^[€£¥]", "$", text.strip())
     if len(text) > 20:
         raise ValueError("That is too long to be an amount.")
     if re.match(r"\$?\s*[-−]", text):

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 import pytest
 
 import firmware.lab  # noqa: F401  It limits NumPy's threads, which it can only do before NumPy loads.
-from firmware.text import use_currency
 from tests.support.visitor import NoLab, Visitor
 
 
@@ -40,11 +39,6 @@ def private_folders(tmp_path_factory):
         # Otherwise each command that a test runs would compile all the source again.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
-
-
-@pytest.fixture(autouse=True)
-def dollar_sign():
-    use_currency("$")
 
 
 @pytest.fixture(autouse=True)

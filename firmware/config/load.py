@@ -25,6 +25,14 @@ Rules = TypeVar("Rules", bound=msgspec.Struct)
 log = logging.getLogger(__name__)
 
 
+class SettingsRefusedError(UsageError):
+    """A mistake in the settings, with the file or the option that it was made in."""
+
+    def __init__(self, origin: object, mistake: SettingError) -> None:
+        super().__init__(f"{origin}: {mistake}")
+        self.origin, self.mistake = origin, mistake
+
+
 def find_config(given: Path | None) -> Path | None:
     """Finds the owner's file. An untouched copy of the defaults, as in the project's folder, hides no other."""
     found = [given] if given else [path for path in SEARCH_PATH if path.exists()]
@@ -46,7 +54,7 @@ def accepted(stack: Stack, path: Path | None) -> Stack:
         stack.checked().with_happy_hour()
     except SettingError as error:
         blamed = path if path and stack.source(error.key) is not Source.OPTION else "--set"
-        raise UsageError(f"{blamed}: {error}") from error
+        raise SettingsRefusedError(blamed, error) from None
     if stack.up_to(Source.SHIPPED) is not stack:
         for setting, words in hardware_advice(stack.config):
             log.warning("%s: %s", setting, words)

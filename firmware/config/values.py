@@ -15,6 +15,7 @@ from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 import msgspec
 from msgspec import inspect as kinds
 
+from firmware.errors import RuleError
 from firmware.text import Sentence, parse_cents, printable, quoted, shortened, suggest
 
 T = TypeVar("T")
@@ -46,6 +47,8 @@ def read(raw: Any, hint: Hint, key: str) -> Any:
                 return msgspec.convert(parts, choice)
             except msgspec.ValidationError as error:
                 # Only the count is left to be wrong, unless a struct's __post_init__ objects.
+                if isinstance(mistake := error.__cause__, RuleError):
+                    raise SettingError(key, mistake.problem, **mistake.facts) from None
                 if error.__cause__:
                     raise SettingError(key, f"{str(error.__cause__).removesuffix('.')}.") from None
                 raise SettingError(

@@ -9,9 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from firmware.errors import RuleError
 from firmware.games.reels import odds
 from firmware.games.reels.machine import MAX_STOPS, REELS, Machine, Win
-from firmware.games.reels.mistakes import MachineError, check
+from firmware.games.reels.mistakes import check
 
 SIZES = (24, 32, 48, 64, 96, 128, 192, 256, 512, MAX_STOPS, 2 * MAX_STOPS)  # stops on a reel, tried from the fewest
 
@@ -57,7 +58,7 @@ def find_weights(machine: Machine, goal: Goal) -> Machine | None:
 def _is_sound(machine: Machine) -> bool:
     try:
         check(machine)
-    except MachineError:
+    except RuleError:
         return False
     return True
 

@@ -1,8 +1,10 @@
 """What the attendant reads when the books, the stick or the computer fail."""
 
+from firmware.config.load import SettingsRefusedError
 from firmware.errors import MoesError
 from firmware.money.folder import BooksError, BooksFault
 from firmware.text import printable
+from firmware.words import settings
 from firmware.words.words import Words, phrase
 
 _BOOKS = {
@@ -27,4 +29,6 @@ def error_line(error: MoesError, words: Words) -> str:
         return printable(words.say(error.sentence, **error.facts))
     if isinstance(error, BooksError):
         return words.say(_BOOKS[error.fault])
+    if isinstance(error, SettingsRefusedError):
+        return printable(f"{error.origin}: {settings.problem(words, error.mistake.key, error.mistake.sentence)}")
     return printable(str(error))

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from firmware.errors import RuleError
+
 Odds = Annotated[
     str,
     Meta(pattern=r"^[1-9][0-9]?:[1-9][0-9]?$", description='odds such as "3:2"', examples=["3:2", "6:5", "1:1", "2:1"]),
@@ -47,11 +49,13 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         if self.cards_before_shuffle > self.shoe_size:
-            raise ValueError(f"cut_card is {self.cut_card}, but the shoe holds {self.shoe_size} cards")
+            raise RuleError(
+                "", "cut_card is {cut}, but the shoe holds {cards} cards.", cut=self.cut_card, cards=self.shoe_size
+            )
         if self.dealer_cards_up and not self.dealer_peeks:
-            raise ValueError("dealer_cards_up needs a second card to show, so dealer_peeks must be true")
+            raise RuleError("", "dealer_cards_up needs a second card to show, so dealer_peeks must be true.")
         if self.dealer_cards_up and self.early_surrender:
-            raise ValueError("early_surrender needs a hidden card, so with dealer_cards_up use late_surrender")
+            raise RuleError("", "early_surrender needs a hidden card, so with dealer_cards_up use late_surrender.")
 
     @property
     def shoe_size(self) -> int:

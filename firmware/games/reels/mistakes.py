@@ -4,16 +4,9 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import pairwise
 
+from firmware.errors import RuleError
 from firmware.games.reels import odds
 from firmware.games.reels.machine import ANY, MAX_SYMBOLS, REELS, Machine, Pay
-
-
-class MachineError(ValueError):
-    """A mistake in one of a machine's keys."""
-
-    def __init__(self, key: str, problem: str) -> None:
-        super().__init__(f"{key}: {problem}")
-        self.key, self.problem = key, problem
 
 
 def check(machine: Machine) -> None:
@@ -32,46 +25,73 @@ def check(machine: Machine) -> None:
 def _check_reels(machine: Machine) -> None:
     if machine.version not in machine.offered_versions:
         has = ", ".join(machine.offered_versions)
-        raise MachineError("version", f"this machine has no {machine.version} version. It has: {has}.")
+        raise RuleError(
+            "version", "this machine has no {version} version. It has: {has}.", version=machine.version, has=has
+        )
     for number, reel in enumerate(machine.stops, 1):
         if not reel:
-            raise MachineError("reels", f"reel {number} has no stops. Give it some, such as {{ blank = 10, bar = 3 }}.")
+            raise RuleError(
+                "reels",
+                "reel {reel} has no stops. Give it some, such as {example}.",
+                reel=number,
+                example="{ blank = 10, bar = 3 }",
+            )
         if len(reel) > MAX_SYMBOLS:
-            raise MachineError("reels", f"reel {number} has {len(reel)} symbols. Keep at most {MAX_SYMBOLS}.")
+            raise RuleError(
+                "reels",
+                "reel {reel} has {count} symbols. Keep at most {most}.",
+                reel=number,
+                count=len(reel),
+                most=MAX_SYMBOLS,
+            )
         if ANY in reel:
-            raise MachineError("reels", f"in a line, '{ANY}' means any symbol. Give this symbol another name.")
+            raise RuleError("reels", "in a line, 'any' means any symbol. Give this symbol another name.")
 
 
 def _check_names(machine: Machine) -> None:
     symbols = machine.symbols
     for name, members in machine.groups.items():
         if name in (ANY, *symbols):
-            raise MachineError("groups", f"'{name}' already means something in a line. Give the group another name.")
-        _check_known(f"groups.{name}", members, symbols, "the group")
+            raise RuleError(
+                "groups", "'{name}' already means something in a line. Give the group another name.", name=name
+            )
+        _check_known(f"groups.{name}", members, symbols)
     if machine.wild:
-        _check_known("wild", [machine.wild.symbol], symbols, "the wild")
+        _check_known("wild", [machine.wild.symbol], symbols)
     for version, reels in machine.versions.items():
         written = [symbol for reel in machine.reels for symbol in reel]
-        _check_known(f"versions.{version}", (symbol for reel in reels for symbol in reel), written, "the version")
+        _check_known(f"versions.{version}", dict.fromkeys(symbol for reel in reels for symbol in reel), written)
 
 
-def _check_known(key: str, words: Iterable[str], known: list[str], whose: str) -> None:
-    for word in words:
+def _check_known(key: str, words: Iterable[str], known: list[str]) -> None:
+    written = list(words)
+    for word in written:
         if word not in known:
-            nearest = get_close_matches(word, known, n=1)
-            cure = f"Did you mean {nearest[0]}?" if nearest else f"The choices are: {', '.join(known)}."
-            raise MachineError(key, f"{whose} names '{word}', an unknown symbol that is on no reel. {cure}")
+            choices = get_close_matches(word, known, n=1) or known
+            raise RuleError(
+                key,
+                "'{written}' names '{word}', an unknown symbol that is on no reel. Did you mean {choices}?",
+                written=" ".join(written),
+                word=word,
+                choices=" / ".join(choices),
+            )
 
 
 def _check_pay(machine: Machine, pay: Pay) -> None:
     if len(pay.words) != REELS:
-        raise MachineError("pays", f"the line '{pay.line}' needs {REELS} words, one for each reel.")
-    _check_known("pays", pay.words, [*machine.symbols, *machine.groups, ANY], f"the line '{pay.line}'")
+        raise RuleError("pays", "the line '{line}' needs 3 words, one for each reel.", line=pay.line)
+    _check_known("pays", pay.words, [*machine.symbols, *machine.groups, ANY])
     if len(pay.coins) != machine.max_bet:
-        problem = f"'{pay.line}' lists {len(pay.coins)} in coins, and '{machine.pays[0].line}' {machine.max_bet}."
-        raise MachineError("pays", f"{problem} Give every pay one amount for each size of bet.")
+        raise RuleError(
+            "pays",
+            "'{line}' lists {count} in coins, and '{first}' {bets}. Give every pay one amount for each size of bet.",
+            line=pay.line,
+            count=len(pay.coins),
+            first=machine.pays[0].line,
+            bets=machine.max_bet,
+        )
     if not any(pay.coins):
-        raise MachineError("pays", f"'{pay.line}' pays nothing at any bet. Give it coins, or take it out.")
+        raise RuleError("pays", "'{line}' pays nothing at any bet. Give it coins, or take it out.", line=pay.line)
 
 
 def _check_jackpot(machine: Machine) -> None:
@@ -79,14 +99,21 @@ def _check_jackpot(machine: Machine) -> None:
     if not jackpot:
         return
     if row is None:
-        raise MachineError("jackpot.line", f"no pay has the line '{jackpot.line}'. Copy one from pays.")
+        raise RuleError("jackpot.line", "no pay has the line '{line}'. Copy one from pays.", line=jackpot.line)
     if jackpot.ceiling < jackpot.start:
-        raise MachineError("jackpot.ceiling", f"it is less than the start, {jackpot.start}. Change one of them.")
+        raise RuleError(
+            "jackpot.ceiling", "it is less than the start, {start}. Change one of them.", start=jackpot.start
+        )
     wins = (machine.best(each, machine.max_bet, False) for each in machine.ways_to_match if row in dict(each))
     listed = max((win.coins for win in wins if win), default=0)
     if jackpot.start < max(listed, 1):
-        problem = f"'{jackpot.line}' pays {listed} without the jackpot. Start at {max(listed, 1)} or more."
-        raise MachineError("jackpot.start", problem)
+        raise RuleError(
+            "jackpot.start",
+            "'{line}' pays {coins} without the jackpot. Start at {least} or more.",
+            line=jackpot.line,
+            coins=listed,
+            least=max(listed, 1),
+        )
 
 
 def _check_every_pay_occurs(machine: Machine) -> None:
@@ -96,18 +123,27 @@ def _check_every_pay_occurs(machine: Machine) -> None:
             continue
         matches = next((each for each in machine.ways_to_match if row in dict(each)), ())
         win = machine.best(matches, pay.coins.index(max(pay.coins)) + 1, True)
-        why = f"'{machine.pays[win.row].line}' is paid instead" if win else "the reels cannot show it"
-        raise MachineError("pays", f"'{pay.line}' cannot occur: {why}. Change it, or take it out.")
+        if win:
+            raise RuleError(
+                "pays",
+                "'{line}' cannot occur: '{other}' is paid instead. Change it, or take it out.",
+                line=pay.line,
+                other=machine.pays[win.row].line,
+            )
+        raise RuleError(
+            "pays", "'{line}' cannot occur: the reels cannot show it. Change it, or take it out.", line=pay.line
+        )
 
 
 def _check_return(machine: Machine) -> None:
     for bet in machine.bets:
         if (percent := odds.most_returned(machine, bet)) >= 100:
-            counting = ", counting the jackpot at its most" if machine.jackpot else ""
-            raise MachineError(
+            raise RuleError(
                 "pays",
-                f"the machine returns {float(percent):.2f}% at a bet of {bet}{counting}, and must return under 100%. "
-                "Pay less or add blanks; or set enabled = false, and let `moes lab par --machine` work out weights.",
+                "the machine returns {percent}% at a bet of {bet}, with any jackpot at its most, and must return under "
+                "100%. Pay less or add blanks; or set enabled = false, and let `moes lab par --machine` find weights.",
+                percent=f"{float(percent):.2f}",
+                bet=bet,
             )
 
 
@@ -116,8 +152,12 @@ def _check_order_of_versions(machine: Machine) -> None:
     returns = {each.version: float(odds.return_percent(each, machine.max_bet)) for each in versions if all(each.stops)}
     for tighter, looser in pairwise(returns):
         if returns[tighter] > returns[looser]:
-            raise MachineError(
+            raise RuleError(
                 "versions",
-                f"{tighter} returns {returns[tighter]:.2f}%, which is more than {looser}'s {returns[looser]:.2f}%. "
+                "{tighter} returns {more}%, which is more than {looser}'s {less}%. "
                 "Take the versions out; or set enabled = false, and let `moes lab par --machine` work out all four.",
+                tighter=tighter,
+                more=f"{returns[tighter]:.2f}",
+                looser=looser,
+                less=f"{returns[looser]:.2f}",
             )

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from firmware.config.load import accepted, read_stack
+from firmware.config.load import SettingsRefusedError, accepted, read_stack
 from firmware.config.schema import Config
 from firmware.config.stack import Source, Stack
 from firmware.controller.settings import config_kind, load_config
@@ -98,11 +98,11 @@ class CabinetSettings:
         """Returns the layers, checked."""
         try:
             return accepted(self._with_answers({}, self._overrides), self.file)
-        except UsageError as error:
+        except SettingsRefusedError as error:
             if not self.learned():
                 raise
             load_config(self.file, self._overrides)  # a mistake of their own is named as such
-            raise UsageError(f"What the set-up learned no longer fits the file: {error.__cause__} {_FORGET}") from None
+            raise UsageError(f"What the set-up learned no longer fits the file: {error.mistake} {_FORGET}") from None
 
     def read(self) -> Config:
         return self.stack().config

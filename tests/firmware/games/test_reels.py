@@ -6,9 +6,10 @@ from itertools import product
 import msgspec
 import pytest
 
+from firmware.errors import RuleError
 from firmware.games.reels import jackpot, odds
 from firmware.games.reels.machine import MAX_SYMBOLS, Jackpot, Machine
-from firmware.games.reels.mistakes import MachineError, check
+from firmware.games.reels.mistakes import check
 from firmware.games.reels.strips import strip
 
 
@@ -158,7 +159,7 @@ def test_which_pay_is_highest_can_depend_on_the_bet():
     ],
 )
 def test_a_mistake_is_refused_by_name(changes, complaint):
-    with pytest.raises(MachineError, match=complaint) as refusal:
+    with pytest.raises(RuleError, match=complaint) as refusal:
         check(machine(SMALL, **changes))
     assert refusal.value.key.partition(".")[0] in ("pays", *changes)
 
@@ -229,5 +230,5 @@ def test_a_version_cannot_crowd_a_reel_with_symbols():
     full = {"star": 1, "bar": 1} | {f"s{each}": 9 for each in range(MAX_SYMBOLS - 2)}
     built = machine(SMALL, reels=[full, *SMALL["reels"][1:]], versions={"tight": [{"blank": 1}, {}, {}]})
     check(built)
-    with pytest.raises(MachineError, match=f"reels: reel 1 has {MAX_SYMBOLS + 1} symbols"):
+    with pytest.raises(RuleError, match=f"reels: reel 1 has {MAX_SYMBOLS + 1} symbols"):
         check(built.as_version("tight"))

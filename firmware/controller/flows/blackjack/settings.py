@@ -14,7 +14,7 @@ from firmware.controller.game import Advisor, Setting
 from firmware.controller.questions import Choice
 from firmware.games.blackjack.advice import Lab
 from firmware.games.blackjack.rules import Rules
-from firmware.text import quoted, suggestion
+from firmware.text import quoted, suggest
 from firmware.words import Words
 
 MAX_VARIANTS = 20
@@ -46,8 +46,10 @@ class BlackjackSettings(GameSettings, frozen=True):
     def check(self, config: Config) -> None:
         check_order(self.key, self, "min_bet", "max_bet")
         if self.variant not in self.variants:
-            cure = suggestion(self.variant, self.variants)
-            raise SettingError("blackjack.variant", f"there is no variant {quoted(self.variant)}. {cure}")
+            cure = suggest(self.variant, self.variants)
+            raise SettingError(
+                "blackjack.variant", "there is no variant {name}. {cure}", name=quoted(self.variant), cure=cure
+            )
         if self.enabled and not dealt_variants(config):
             raise SettingError("blackjack.enabled", "every variant is switched off. Enable one, or set this to false.")
 

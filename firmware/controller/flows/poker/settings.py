@@ -18,5 +18,7 @@ class PokerSettings(GameSettings, frozen=True):
         for hand in (Hand.STRAIGHT_FLUSH, Hand.ROYAL_FLUSH):
             if self.pays.pay(hand, bet=1) < self.pays.straight:
                 raise SettingError(
-                    f"poker.pays.{hand}", f"it must pay at least {self.pays.straight}, as a straight does."
+                    f"poker.pays.{hand}",
+                    "it must pay at least {coins}, as a straight does.",
+                    coins=str(self.pays.straight),
                 )

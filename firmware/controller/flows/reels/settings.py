@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from firmware.config.schema import Config, GameSettings, KeyPath
 from firmware.config.values import SettingError
+from firmware.errors import RuleError
 from firmware.games.reels import mistakes
 from firmware.games.reels.machine import Machine
 from firmware.text import quoted, suggest
@@ -41,8 +42,8 @@ class ReelsSettings(GameSettings, frozen=True):
         for name, machine in self.machines.items():
             try:
                 mistakes.check(machine)
-            except mistakes.MachineError as error:
-                raise SettingError(f"reels.machines.{name}.{error.key}", error.problem) from None
+            except RuleError as error:
+                raise SettingError(f"reels.machines.{name}.{error.key}", error.problem, **error.facts) from None
         if self.machine not in self.machines:
             cure = suggest(self.machine, self.machines)
             raise SettingError(
