@@ -154,7 +154,7 @@ def test_which_pay_is_highest_can_depend_on_the_bet():
         ({"jackpot": JACKPOT | {"line": "bar star bar"}}, "jackpot.line: .*'bar star bar'"),
         ({"jackpot": JACKPOT | {"start": 199}}, "jackpot.start: .*200 or more"),
         ({"jackpot": JACKPOT | {"ceiling": 299}}, "jackpot.ceiling"),
-        ({"jackpot": JACKPOT | {"ceiling": 1680}}, "returns 100.00% at a bet of 2, counting the jackpot"),
+        ({"jackpot": JACKPOT | {"ceiling": 1680}}, "returns 100.00% at a bet of 2, with any jackpot"),
         ({"jackpot": JACKPOT | {"start": 1580, "ceiling": 1580}}, "returns 100.00% at a bet of 2"),
     ],
 )
