@@ -39,9 +39,7 @@ def catch_up_coins(ledger: Ledger, later: Meters) -> None:
             # This may overdraw an account, until `carry_debts` and `carry_visit` have levelled it.
             meters.add(movement, cents)
             ledger.journal.entries.append(Entry(movement, cents))
-    for count in Count:
-        if count is not Count.ROUNDS:
-            meters.add(count, max(0, later.total(count) - meters.total(count)))
+    meters.lifetime |= {count.value: later.total(count) for count in Count if count is not Count.ROUNDS}
     meters.at_collection = _no_higher(later.at_collection, meters)
     meters.at_period_start = _no_higher(later.at_period_start, meters)
 

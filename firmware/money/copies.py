@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -51,9 +52,7 @@ def write_copy(books: Snapshot, path: Path, spare_mb: int = 0, for_phone: bool =
             with closing(schema.create(draft)) as copy:
                 for table in schema.RECORDS:
                     rows = schema.checked_rows(books.database, table)
-                    _write_rows(
-                        copy, table, map(_without_claim, rows) if for_phone and table == "payouts" else rows, draft
-                    )
+                    _write_rows(copy, table, _without_claims(table, rows) if for_phone else rows, draft)
                 schema.write_head(copy, books.head._replace(state=_without_play(state) if for_phone else state))
             with read_file(draft, books.folder) as written:
                 audit(written)
@@ -87,14 +86,25 @@ def _write_rows(copy: sqlite3.Connection, table: str, rows: Iterator[schema.Row]
             sync_path(draft)
 
 
-def _without_claim(payout: schema.Row) -> schema.Row:
-    return schema.row_of("payouts", schema.named("payouts", payout) | {"claim": 0})
+def _without_claims(table: str, rows: Iterator[schema.Row]) -> Iterator[schema.Row]:
+    if table not in ("payouts", "log"):
+        return rows
+    return (schema.row_of(table, _without_claim(schema.named(table, row))) for row in rows)
+
+
+def _without_claim(fields: dict[str, Any]) -> dict[str, Any]:
+    """Even a paid claim's number goes, since an undo can make it wait again."""
+    holder = fields.get("facts", fields)
+    if "claim" in holder:
+        holder["claim"] = 0
+    return fields
 
 
 def _without_play(state: bytes) -> bytes:
-    """A restore never goes on with the backup's round, so it does not miss the games' memory."""
+    """A restore never goes on with the backup's round, nor undoes its entries, so it misses nothing."""
     fields = msgspec.json.decode(state)
     fields.pop("games", None)
+    fields.get("entries", {}).pop("entries", None)
     fields.get("visit", {}).pop("playing", None)
     for payout in fields.get("accounts", {}).get("payouts", ()):
         payout.pop("claim", None)

@@ -8,9 +8,6 @@ from msgspec import Struct, field
 from firmware.files import write_safely
 from firmware.money.folder import Folder
 
-# A phone's proposal can hold alert addresses too, under the setting's key.
-_ALERT_ADDRESSES = "alerts.urls"
-
 
 class _OwnersSecrets(Struct, omit_defaults=True):
     """The secret settings that were changed at the cabinet."""
@@ -44,13 +41,7 @@ def without_secrets(state: bytes) -> bytes:
     fields.pop("pin", None)
     fields.pop("phones", None)
     fields.get("owner", {}).pop("secrets", None)
-    return msgspec.json.encode(_without_addresses(fields))
-
-
-def _without_addresses(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _without_addresses(part) for name, part in value.items() if name != _ALERT_ADDRESSES}
-    return list(map(_without_addresses, value)) if isinstance(value, list) else value
+    return msgspec.json.encode(fields)
 
 
 def read_secrets(folder: Folder) -> Secrets | None:

@@ -1,7 +1,9 @@
 """A restore never pays by itself and never forgets a debt, and no copy of the books holds a secret."""
 
+import re
 import shutil
 from functools import partial
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -102,8 +104,8 @@ def test_a_claim_issued_since_stands_and_one_paid_since_is_gone(cabinet, card):
 
 
 def test_the_hopper_the_cash_box_and_the_takings_still_tally(moes, card):
-    backup = moes("refill 100; coin 5") and card.back_up()
-    moes = card.restore(moes("coin 5; rig reels 1 2 3; pull; choose leave; refill 50"), backup)
+    backup = moes("refill 100; refill 7; coin 5") and card.back_up()
+    moes = card.restore(moes("undo; coin 5; rig reels 1 2 3; pull; choose leave; refill 50"), backup)
     assert (moes.meters.hopper_level, moes.meters.cash_box) == (145, 1000)
     assert moes.query("SELECT sum(money_in), sum(money_out) FROM nights") == [(1000, 500)]
 
@@ -141,6 +143,15 @@ def test_without_the_later_books_a_debt_is_held_and_the_pool_is_empty(moes, card
     assert (moes(f"{RESUME}; wait 600; cut; wait 600").tray, moes.tilt) == (0, None)
     assert card.debts() == [(Method.HELD, coins)]
     assert moes("coin 3; choose leave").tray == 3
+
+
+@pytest.mark.parametrize(("answer", "tray"), [("still-owed", 30), ("ok", 0)])
+def test_the_attendant_says_whether_a_held_debt_was_paid(moes, card, answer, tray):
+    backup = moes.win_30() and card.back_up()
+    moes = card.restore(card.ruin(moes), backup)(RESUME)
+    assert "debts-held" in moes.warnings
+    moes(f"key; choose coins; choose handpay; choose {answer}; key; wait 300")
+    assert (moes.tray, moes.owed, "debts-held" in moes.warnings) == (tray, 0, False)
 
 
 def test_another_cabinets_debts_are_held_and_this_ones_stand(cabinet, card):
@@ -198,15 +209,38 @@ def test_automatic_backups_go_to_a_stick_only_once_it_has_had_a_copy(moes, tmp_p
     assert [path.name for path in (stick / "moes/backups").iterdir()] == [on_card.name]
 
 
+def test_long_running_with_no_copy_off_the_card_is_warned_of(moes, tmp_path, monkeypatch):
+    monkeypatch.setattr("firmware.cabinet.backup_watch.STALE_HOURS", 2)
+    assert "backup-stale" not in moes("wait 3700; cut; wait 3400").warnings
+    assert "backup-stale" in moes("wait 300").warnings
+    assert "backup-stale" not in moes(f'stick in "{tmp_path}"; export').warnings
+
+
+def test_backups_that_fail_are_warned_of_until_one_is_made(moes, monkeypatch):
+    store = moes.simulation.loop.cabinet.host.store
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=20_001_000))
+        back_up(store, pytest.fail)
+    assert "backup-stale" in moes("wait 61").warnings
+    back_up(store, pytest.fail)
+    assert "backup-stale" not in moes("wait 61").warnings
+
+
 def test_no_copy_holds_a_secret(cabinet, card, tmp_path):
     (stick := tmp_path / "stick").mkdir()
-    moes = cabinet(NO_KEY, "alerts.urls=['ntfy://localhost/hush']")(f'key; key; coin 3; stick in "{stick}"; export')
-    assert PIN in b"".join(path.read_bytes() for path in card.folder.path.glob("books.sqlite*"))
+    settings = NO_KEY, "alerts.urls=['ntfy://localhost/hush-in-file']"
+    moes = cabinet(*settings)
+    moes.simulation.loop.cabinet.house_rules.change({"alerts.urls": '["ntfy://localhost/hush"]'}, "phone")
+    moes(f'key; key; coin 3; stick in "{stick}"; export')
+    on_card = b"".join(path.read_bytes() for path in card.folder.path.glob("books.sqlite*"))
+    assert (PIN in on_card, b"hush" in on_card) == (True, True)
     for arguments in ((), (stick,)):
         assert run_moes("backup", *arguments, "--data", moes.simulation.loop.books.folder.path).returncode == 0
     copies = [path for path in (*stick.rglob("*"), *card.folder.backups.iterdir()) if path.is_file()]
     assert sum(path.suffix == ".sqlite" for path in copies) == 3
     assert [path for path in copies if PIN in path.read_bytes() or b"hush" in path.read_bytes()] == []
+    restored = card.restore(card.ruin(moes), next(stick.glob("*.sqlite")), *settings).simulation.loop.cabinet
+    assert (restored.saved.pin.digits, restored.config.alerts.urls) == (PIN.decode(), ("ntfy://localhost/hush",))
 
 
 @pytest.mark.parametrize("loss", [lambda _, moes: moes, Card.ruin])
@@ -221,8 +255,11 @@ def test_the_cards_pin_wins_over_that_of_an_old_backup(cabinet, card, loss):
 
 
 def test_a_phones_copy_gives_away_no_card_and_no_claim_and_forgets_no_debt(cabinet, card):
-    moes = cabinet(CLAIMS)("coin 4; choose leave; coin 20; game blackjack bet=10; rig cards 10 9 9 8; pull")
+    moes = cabinet(CLAIMS)("coin 4; choose leave; key; choose coins; choose handpay; choose ok; key; undo")
+    moes("coin 20; game blackjack bet=10; rig cards 10 9 9 8; pull")
     copy = card.back_up(for_phone=True)
+    assert re.search(rb'"claim":[1-9]', card.back_up().read_bytes())
+    assert not re.search(rb'"claim":[1-9]', card.back_up(for_phone=True).read_bytes())
     with read_file(copy, card.folder) as books:
         assert books.database.execute("SELECT max(claim) FROM payouts").fetchone() == (0,)
         assert [each.claim for each in books.accounts.payouts] == [0]

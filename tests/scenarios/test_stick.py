@@ -172,7 +172,7 @@ def test_a_table_from_a_stick_can_be_changed_on_the_buttons(moes, stick):
 
 
 def test_a_stick_cannot_lift_the_door_rule_while_the_door_is_shut(cabinet, stick):
-    (stick / "settings.toml").write_text("")
+    (stick / "settings.toml").write_text("service.test_needs_door = false")
     moes = cabinet("service.test_needs_door=true")(f'stick in "{stick}"; {LOAD}; choose ok')
     assert moes.simulation.loop.cabinet.config.service.test_needs_door
     assert not moes("door open; choose ok").simulation.loop.cabinet.config.service.test_needs_door

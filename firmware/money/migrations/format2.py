@@ -8,8 +8,7 @@ from firmware.money.migrations.open_visit import upgrade_open_visit
 
 State = dict[str, Any]
 
-# Each field that has a new name or place, as a dotted path, and where it went. One that is gone needs no line.
-MOVED: dict[str, str] = {}
+_VOLUME_IN_FILE = "7"  # as version 0.1 shipped it
 
 
 def upgrade_state(state: State) -> list[Entry]:
@@ -17,8 +16,7 @@ def upgrade_state(state: State) -> list[Entry]:
     entries = _drop_lost_stakes(state)
     entries += upgrade_open_visit(state)
     upgrade_dice_scores(state)
-    for old, new in MOVED.items():
-        _move(state, old, new)
+    _keep_volume(state)
     return entries
 
 
@@ -30,14 +28,8 @@ def _drop_lost_stakes(state: State) -> list[Entry]:
     return []
 
 
-def _move(state: State, old: str, new: str) -> None:
-    *old_parents, old_name = old.split(".")
-    *new_parents, new_name = new.split(".")
-    source = target = state
-    for parent in old_parents:
-        source = source.get(parent) or {}
-    if old_name in source:
-        value = source.pop(old_name)
-        for parent in new_parents:
-            target = target.setdefault(parent, {})
-        target[new_name] = value
+def _keep_volume(state: State) -> None:
+    """Version 0.1 kept the menu's volume by itself. Now it is a changed setting like any other."""
+    if (volume := state.pop("volume", None)) is not None:
+        changes = state.setdefault("owner", {}).setdefault("changes", {})
+        changes["sound.volume"] = {"text": str(volume), "in_file": _VOLUME_IN_FILE}

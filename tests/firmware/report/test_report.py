@@ -201,6 +201,10 @@ def test_hand_pays_count_in_the_days_and_the_nights_takings(cabinet, tmp_path):
     assert [(day.money_in, day.money_out, day.takings) for day in report.days] == [(900, 400, 500)]
     assert report.opening == "This week the cabinet kept 5 coins."
     assert [(each.game, each.wagered, each.kept) for each in report.takings.games] == [("slots", 5, 5)]
+    cabinet("hopper.driver=claim")("undo")
+    with read_books(Folder(tmp_path / "books")) as books:
+        report = gather(books, 0)[0]
+    assert (report.days[0].takings, report.takings.this_week.kept) == (900, 9)
 
 
 @pytest.mark.parametrize("form", [(), ("--html",), ("--json",)])

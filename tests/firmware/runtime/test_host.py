@@ -131,7 +131,7 @@ def test_books_on_a_full_card_are_copied_from_the_locked_screen_for_the_right_pi
     def attendant():
         yield from buttons(bench, (1, 1, *[1] * 6))
         assert not list(host.STICK.iterdir())
-        yield from buttons(bench, (1, 1, *PIN))
+        yield from buttons(bench, (1, *PIN))
 
     bench = locked("pins.key=none", damaged=False)()
     host.STICK.mkdir()
@@ -145,12 +145,12 @@ def test_books_on_a_full_card_are_copied_from_the_locked_screen_for_the_right_pi
 def test_with_no_key_it_takes_the_pin_and_a_restart_does_not_forgive_wrong_ones(locked):
     def owner():
         yield from buttons(bench, (1, 2, 3))
-        assert "Too many wrong PINs" in bench.view.notice
-        yield 60
+        assert "Too many wrong PINs" in bench.view.page.title
+        yield 61
         yield from buttons(bench, (3, *PIN))
 
     start = locked("pins.key=none")
-    (bench := start()).run(buttons(bench, (1, 2, 3, *[1] * 6) * 3))
+    (bench := start()).run(buttons(bench, (1, 2, *(3, *[1] * 6) * 3)))
     assert not bench.real.wants_restart
     (bench := start()).run(owner())
     assert bench.real.wants_restart
