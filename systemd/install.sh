@@ -199,7 +199,7 @@ install_moes() {
     stop_unit moes-trial.service
     stop_cabinet
     # A dropped connection must not leave the cabinet stopped.
-    trap '[[ -e $REBOOT_MARK ]] || act_if_booted systemctl start --no-block "${ENABLED_UNITS[@]}" &>/dev/null' EXIT
+    trap '[[ -e $REBOOT_MARK ]] || act_if_booted systemctl start --no-block "${ENABLED_UNITS[@]}" &>/dev/null || true' EXIT
     act rm -f "$VERDICT"
     if [[ -e $PREFIX/current && ! $PREFIX/current -ef $version ]]; then upgrade; else switch_over; fi
     delete_other_versions

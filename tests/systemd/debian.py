@@ -10,7 +10,7 @@ from pathlib import Path
 
 PACKAGES = "systemd,systemd-sysv,udev,dbus,ca-certificates,python3,python3-venv"
 STOCK_BOOT_SETTINGS = "dtparam=audio=on\ndtoverlay=vc4-kms-v3d\n\n[cm4]\notg_mode=1\n"
-# Every input rests high, as an open switch does.
+# Every switch is open, but for that of the shut door.
 LGPIO = """
 import sys, threading, types
 import gpiozero.pins.local
@@ -24,7 +24,7 @@ gpio_get_chip_info = lambda handle: [0, 54, "gpiochip0", "pinctrl-rp1"]
 gpio_claim_input = lambda handle, gpio, flags=0: _modes.update({gpio: flags})
 gpio_claim_output = lambda handle, gpio, level=0, flags=0: _modes.update({gpio: flags | 2})
 gpio_get_mode = lambda handle, gpio: _modes[gpio]
-gpio_read = lambda handle, gpio: 1
+gpio_read = lambda handle, gpio: int(gpio != 2)
 callback = lambda *_: types.SimpleNamespace(cancel=lambda: None)
 gpio_write = gpiochip_close = gpio_free = gpio_claim_alert = gpio_set_debounce_micros = lambda *_: None
 """

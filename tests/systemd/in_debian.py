@@ -27,9 +27,11 @@ from pathlib import Path
 from tests.support.pi import MOTOR, Bench
 
 def visit():
-    if "leave" not in bench.view.options:
+    if bench.view.state == "tilt":
         yield from bench.clear_tilt()
     yield from bench.insert(int(sys.argv[2]))
+    yield from bench.press("leave")
+    yield 60
 
 bench = Bench(Path(sys.argv[1]), *MOTOR)
 bench.run(visit())
