@@ -1,4 +1,4 @@
-"""Writes the three recipes' plans and their pictures: python docs/plans.py. It needs Chromium."""
+"""Writes the three recipes' plans, their pictures and the bar's card: python docs/plans.py. It needs Chromium."""
 
 import shutil
 from pathlib import Path
@@ -7,6 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from firmware.cli.init import PRESETS
 from firmware.controller.settings import load_config
+from firmware.output.card import card_page
 from firmware.owner.wiring.plans import plans_page
 
 DOCS = Path(__file__).parent
@@ -18,6 +19,9 @@ def main():
     (DOCS / "plans").mkdir(exist_ok=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        page.set_content(card_page(load_config()))
+        page.pdf(path=DOCS / "plans" / "card.pdf", format="A4")
         for name, settings in PRESETS.items():
             page = browser.new_page(viewport={"width": COLUMNS[name] * COLUMN_PIXELS, "height": 400})
             page.set_content(plans_page(load_config(None, settings)))

@@ -11,7 +11,6 @@ from firmware.cabinet.entries import MOST_UNDOABLE
 from firmware.cabinet.orders import Answer, Done, Giver, Order, Proposed, Refusal, Why
 from firmware.cabinet.proposals import Proposals
 from firmware.cabinet.tilts import Tilt
-from firmware.config.changes import as_file
 from firmware.money.records import Ending, PayoutRecord
 
 REMEMBERED_ORDERS = 50
@@ -146,8 +145,7 @@ class Desk:
                 note("service", "setup")
             case commands.Export():
                 note("audit", "export")
-                usual = cabinet.house_rules.usual
-                cabinet.start_job(partial(host.export, as_file(usual), usual.bar.logo))
+                cabinet.start_job(partial(host.export, cabinet.house_rules.usual))
             case commands.Restore():
                 note("audit", "restore")
                 cabinet.start_job(host.restore)

@@ -57,8 +57,8 @@ class Host(Protocol):
 
     def has_stick(self) -> bool: ...
 
-    def export(self, settings: str, logo: str) -> Future[None]:
-        """Copies the report, a backup, these settings and any picture at `logo` to the stick."""
+    def export(self, settings: Config) -> Future[None]:
+        """Copies a backup, the reports, the card for the bar, these settings and their logo to the stick."""
 
     def copy_books(self) -> Future[None]:
         """Copies only a backup and the file's settings, which a full or read-only card still allows."""

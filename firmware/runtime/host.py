@@ -92,9 +92,9 @@ class Computer:
     def has_stick(self) -> bool:
         return self._stick() is not None
 
-    def export(self, settings: str, logo: str) -> Future[None]:
+    def export(self, settings: Config) -> Future[None]:
         today = self.local_time()
-        return self.run(lambda: stick.export(self._needed_stick(), self.store, settings, logo, today))
+        return self.run(lambda: stick.export(self._needed_stick(), self.store, settings, today))
 
     def copy_books(self) -> Future[None]:
         def copy() -> None:

@@ -19,6 +19,7 @@ from msgspec.structs import replace
 
 import firmware
 from firmware.cabinet.host import StickSettings
+from firmware.config.changes import as_file
 from firmware.config.load import load
 from firmware.config.schema import Config
 from firmware.errors import MoesError
@@ -51,12 +52,15 @@ def backup_place(stick: Path, store: BackupStore) -> Path | None:
     return stick / "moes" / "backups" if is_owners else None
 
 
-def export(stick: Path, store: BackupStore, settings: str, logo: str, today: datetime | None) -> None:
-    """Copies the books and the settings, and then adds the logo and the reports, whose failure loses nothing."""
-    copy = copy_books(stick, store, settings, today)
+def export(stick: Path, store: BackupStore, settings: Config, today: datetime | None) -> None:
+    """Copies the books and the settings, and then adds the logo, the card and the reports. Those may fail."""
+    from firmware.output.card import card_page  # its templates would slow every start
+
+    copy, logo = copy_books(stick, store, as_file(settings), today), settings.bar.logo
     try:
         with suppress(MoesError):
             write_safely(copy / Path(logo).name, read_logo(Path(logo)).content)
+        write_safely(copy / "card.html", card_page(settings).encode())
         for name in ("report.csv", "report.html"):
             write_safely(copy / name, _report(name, store.folder))
     except (OSError, subprocess.SubprocessError) as error:

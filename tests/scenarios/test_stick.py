@@ -36,7 +36,8 @@ def contents(folder):
 def test_each_copy_has_its_own_folder_and_its_settings_read_back(cabinet, stick):
     moes = cabinet('bar.name="Zoë\'s"')(f'stick in "{stick}"; export; setting slots.triple 20; export')
     first, second = sorted((stick / "moes").iterdir())
-    assert sorted(path.suffix for path in second.iterdir()) == [".csv", ".html", ".sqlite", ".toml"]
+    assert sorted(path.suffix for path in second.iterdir()) == [".csv", ".html", ".html", ".sqlite", ".toml"]
+    assert "Every week" in (second / "card.html").read_text(encoding="utf-8")
     assert load_config(first / "settings.toml") == load_config(None, ['bar.name="Zoë\'s"'])
     assert load_config(second / "settings.toml") == moes.simulation.loop.cabinet.config
 

@@ -15,12 +15,11 @@ from firmware.money.backups import BackupStore
 from firmware.money.folder import BooksError, Folder
 from firmware.money.ledger import Count
 from firmware.owner.doctor.finding import Finding
-from firmware.text import plural
 from firmware.words.tilts import MEANINGS
 
 
 def are_held(folder: Folder) -> bool:
-    """Looks at the lock without making it: one made under sudo would shut the service out."""
+    """Whether a cabinet has the books open. It makes no lock: one made under sudo would shut the service out."""
     if sys.platform == "win32":
         return False
     import fcntl
@@ -55,8 +54,8 @@ def _books(folder: Folder) -> Iterator[Finding]:
         only_new = not isinstance(error, BooksError) and os.access(folder.path, os.X_OK) and not folder.books.exists()
         yield Finding("Books", "warning" if only_new else "problem", str(error))
         return
-    rounds = plural(books.meters.total(Count.ROUNDS), "round")
-    yield Finding("Books", "ok", f"The {books.head.kind} books in {folder.path} are whole and add up ({rounds}).")
+    rounds = books.meters.total(Count.ROUNDS)
+    yield Finding("Books", "ok", f"The {books.head.kind} books in {folder.path} add up. Rounds: {rounds:,}.")
     for code in filter(MEANINGS.__contains__, tilts):
         yield Finding("Tilt", "warning", f"{code}: {MEANINGS[code].trouble} {MEANINGS[code].cure}")
 
@@ -73,8 +72,4 @@ def _backups(store: BackupStore) -> Finding:
     except MoesError as error:
         what = f"The books in {newest} {error.what}." if isinstance(error, BooksError) else error
         return Finding("Backups", "problem", f"{what} Run 'sudo moes backup' for a good one.")
-    good = f"{plural(len(backups), 'backup')}; the newest is good: {newest}."
-    if newest.stat().st_dev == store.folder.path.stat().st_dev:
-        cure = "Copy it to a USB stick from the service menu, or set books.backup_folder."
-        return Finding("Backups", "warning", f"{good} It is on the same disk as the books. {cure}")
-    return Finding("Backups", "ok", good)
+    return Finding("Backups", "ok", f"The newest of {len(backups)} is good: {newest}.")

@@ -9,7 +9,7 @@ from firmware.money.folder import Folder
 from firmware.output.files import print_json
 from firmware.owner.doctor import books, devices, house_rules, system
 from firmware.owner.doctor.finding import Finding
-from firmware.text import plural, printable
+from firmware.text import printable
 
 _WIDTH, _MARGIN = 75, 25
 
@@ -17,7 +17,7 @@ _WIDTH, _MARGIN = 75, 25
 def check_up(
     settings: Config, file: Path | None, learned: list[str], folder: Folder, advisor: Advisor, as_json: bool
 ) -> int:
-    """Returns the exit status."""
+    """Prints each finding, and returns the exit status."""
     overruled = f"It overrules the file in {', '.join(learned)}. An edit of one there wins; or: moes setup --forget"
     findings = [
         Finding("Settings", "ok", f"{file or 'The defaults'} can be used."),
@@ -35,5 +35,5 @@ def check_up(
             label = f"{each.state.upper() if each.state == 'problem' else each.state:9}{each.check}".ljust(_MARGIN)
             lines = textwrap.wrap(printable(each.text), _WIDTH, break_long_words=False, break_on_hyphens=False)
             print(label + f"\n{' ' * _MARGIN}".join(lines))
-        print(f"\n{plural(problems, 'problem')} to mend." if problems else "\nNo problem found.")
+        print(f"\nProblems to mend: {problems}." if problems else "\nNo problem found.")
     return 1 if problems else 0

@@ -72,7 +72,7 @@ def test_requests_go_to_the_helper_and_its_refusal_comes_back(computer):
 def test_an_empty_mount_point_is_no_stick(computer):
     host.STICK.mkdir()
     with pytest.raises(MoesError, match="pulled out"):
-        computer.export("", "").result()
+        computer.export(load_config()).result()
     assert not list(host.STICK.iterdir())
 
 
