@@ -29,6 +29,7 @@ from firmware.text import Sentence, printable
 from firmware.words.words import Words, phrase
 
 LONGEST_VALUE = 40
+_LONGEST_SINGLE = 1100  # no setting's text is longer, and Python will not write out an endless number
 
 _CHANGED_BY = {
     "menu": phrase("{key}: {before} to {after}, from the menu."),
@@ -66,6 +67,8 @@ def value(words: Words, text: str, form: Form) -> str:
     """Writes a value, given as TOML, for a screen."""
     if text == HIDDEN:
         return words.say("hidden")
+    if len(text) > _LONGEST_SINGLE:
+        return printable(text)
     written = parse_value(text)
     if isinstance(written, list) and len(written) == 2 and all(isinstance(end, int | Decimal) for end in written):
         least, most = (_single(words, end, form) for end in written)

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from firmware.cabinet.commands import ChangeSettings
-from firmware.cabinet.effects import form_of
+from firmware.cabinet.effects import Difference, form_of
 from firmware.cabinet.house_rules import HouseRules
 from firmware.config.changes import (
     Entry,
     changeable,
     changeable_entries,
+    entry_at,
     happy_hour_changes,
     same_value,
     text_of,
@@ -185,20 +186,17 @@ class ChangedScreens:
     def _page(self) -> Page:
         rules, words = self._rules, self._dialogue.words
         title = words.say("Changed settings")
-        rows = tuple(
-            (
-                setting_words.long_label(words, key),
-                text_of(rules.file, key)[:LONGEST_VALUE],
-                rules.changes[key][:LONGEST_VALUE],
-            )
-            for key in self._list.on_page()
-        )
+        rows = tuple(setting_words.row(words, self._difference(key)) for key in self._list.on_page())
         if not rows:
             return Page(title, (words.say("Every setting is as the file has it."),))
         line = words.say("Choose one to put it back.")
         if problem := rules.held_back:
             line = setting_words.problem(words, problem.key, problem.sentence)
         return Page(title, (line,), Table(rows, (words.say("Setting"), words.say("The file"), words.say("The menu"))))
+
+    def _difference(self, key: str) -> Difference:
+        rules = self._rules
+        return Difference(key, text_of(rules.file, key), rules.changes[key], form_of(entry_at(rules.usual, key)))
 
     def _put_back(self, *keys: str) -> None:
         self._changes.confirm(self._dialogue.words.say("Put back?"), self._rules.put_back(list(keys)))
