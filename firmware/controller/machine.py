@@ -1,6 +1,6 @@
 """The state machine. Its rows are data, from which the buttons' labels, the timers and the docs' diagrams come."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, ParamSpec
@@ -134,7 +134,12 @@ class Machine:
         named = {screen for row in self.rows for screen in row.sources + row.targets}
         if missing := named - {*self.pages, *Layer, *EXITS}:
             raise DesignError(f"these screens have no page: {', '.join(sorted(missing))}")
-        self._rows_of = {screen: self._rows_from(screen) for screen in self.pages}
+        rows_from: defaultdict[str, list[Row]] = defaultdict(list)
+        for row in self.rows:
+            for source in dict.fromkeys(row.sources):
+                rows_from[source].append(row)
+        # A screen's own rows come before its layer's, and so win a signal.
+        self._rows_of = {screen: rows_from[screen] + rows_from[layer_of(screen)] for screen in self.pages}
         for screen, rows in self._rows_of.items():
             _check_controls(screen, rows)
 
@@ -175,10 +180,6 @@ class Machine:
     def listener(self, signal: Signal) -> Row | None:
         rows = (row for screen in self._navigation.state.screens for row in self._rows_of[screen])
         return next((row for row in rows if row.on is signal and row.offered()), None)
-
-    def _rows_from(self, screen: str) -> list[Row]:
-        """A screen's own rows come before its layer's, and so win a signal."""
-        return [row for source in (screen, layer_of(screen)) for row in self.rows if source in row.sources]
 
     def _offered(self, wanted: Callable[[Row], object]) -> list[Row]:
         offered = [row for row in self._rows_of[self._navigation.state.screen] if wanted(row) and row.offered()]

@@ -1,31 +1,59 @@
 """All that the soak knows of the firmware's insides. Everything else is script steps, views, rows and devices."""
 
 import io
-import json
 import sqlite3
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from unittest.mock import patch
 
+import msgspec
+
+from firmware.cabinet import house_rules
 from firmware.cli import backups
 from firmware.controller.flows import GAMES
 from firmware.controller.settings import load_settings
-from firmware.games.reels import mistakes
+from firmware.games.coin_rule import CoinRule
+from firmware.games.reels import mistakes, odds
 from firmware.runtime.actions import is_offered
+from hal.drivers import registry
 
 GAME_IDS = tuple(game.id for game in GAMES)
-_GOOD_MACHINES = set()
+_CHECKED_MACHINES = {}
 
 
-def checking_each_machine_once():
-    """Every start checks the reel machines' odds, which would be half of a soak's time and depends on nothing else."""
-    check = mistakes.check
+@contextmanager
+def remembering_the_settings():
+    """Each start works out the same things from the same settings, which would be half of a soak's time.
 
-    def check_if_new(machine):
-        if (key := repr(machine)) not in _GOOD_MACHINES:
-            check(machine)
-            _GOOD_MACHINES.add(key)
+    Only pure functions are remembered, and nothing that reads the books.
+    """
 
-    return patch.object(mistakes, "check", check_if_new)
+    def by_identity(*arguments):
+        return tuple(each if isinstance(each, str | int) else id(each) for each in arguments)
+
+    def by_the_extremes(rule, table, results):
+        return rule, table, *(tuple(results(stake)) for stake in (table.start, table.stop))
+
+    with (
+        _remembered(mistakes, "check", repr, _CHECKED_MACHINES),
+        _remembered(registry, "abilities", by_identity, {}),
+        _remembered(odds, "best_pay", by_identity, {}),
+        _remembered(house_rules, "differences", by_identity, {}),
+        _remembered(house_rules, "text_of", by_identity, {}),
+        _remembered(house_rules, "same_value", by_identity, {}),
+        _remembered(CoinRule, "stakes", by_the_extremes, {}),
+    ):
+        yield
+
+
+def _remembered(owner, name, key_of, answers):
+    function = getattr(owner, name)
+
+    def remembered(*arguments):
+        if (key := key_of(*arguments)) not in answers:
+            answers[key] = function(*arguments), arguments  # which keeps their identities from being used again
+        return answers[key][0]
+
+    return patch.object(owner, name, remembered)
 
 
 class Probe:
@@ -66,7 +94,7 @@ class Probe:
         return self._books.execute(sql, values).fetchall()
 
     def stored_state(self):
-        return json.loads(self.query("SELECT body FROM state")[0]["body"])
+        return msgspec.json.decode(self.query("SELECT body FROM state")[0]["body"])
 
     def close(self):
         if self._books:

@@ -13,7 +13,7 @@ from firmware.errors import MoesError
 from tests.support.judge import Judge
 from tests.support.labs import SureLab
 from tests.support.money_rule import BrokenPromiseError, promise
-from tests.support.probe import GAME_IDS, checking_each_machine_once
+from tests.support.probe import GAME_IDS, remembering_the_settings
 from tests.support.visitor import CASH, Visitor
 
 CABINETS = {
@@ -41,6 +41,7 @@ TOKENS = ("money.gift_pool=40", "money.gift_per_hour=120", "money.prize_cap=25")
 MODES = (TOKENS, (*TOKENS, "money.top_prize=none"), (*CASH, "money.handpay_above=8", "money.top_prize=none"))
 IN_THE_MENU = ("slots.triple=12", "slots.coin_triple=10", "money.gift_pool=10", "money.prize_cap=5")
 CHANGES = ("money.coin_value=2", "money.coin_value=0.5", "money.top_prize=20", *IN_THE_MENU)
+STORMS = (0, 0, 2, 5, 20, 40)  # how many more failures may follow one
 BANKK = "choose check", "choose transfer", "enter 10"
 ROUNDS = (
     *((f"game {game}", "pull") for game in GAME_IDS),
@@ -222,7 +223,7 @@ def trial(settings, seed, judge_type=Judge):
     # Memory-backed where there is such a folder: the cuts are simulated, so syncing would only cost time.
     scratch = "/dev/shm" if Path("/dev/shm").is_dir() else None
     with (
-        checking_each_machine_once(),
+        remembering_the_settings(),
         tempfile.TemporaryDirectory(dir=scratch) as folder,
         Visitor.arrive(Path(folder, "books"), settings, seed, SureLab()) as moes,
         closing(judge_type(moes)) as judge,
@@ -239,6 +240,27 @@ def random_outage(rng):
     moment = rng.choice(("before commit", "after commit", "after exchange", "after ms"))
     count = rng.randint(1, {"after exchange": 60, "after ms": 3000}.get(moment, 5))
     return f"{rng.choice(('cut', 'cut', 'crash'))} {moment} {count}"
+
+
+class Storms:
+    """Follows some failures with more, aimed at the first moments after each restart, while the cabinet recovers."""
+
+    def __init__(self, rng, run):
+        self._rng, self._run = rng, run
+        self._starts, self.left = run.simulation.starts, 0
+        run.simulation.on_view = self._see
+
+    def _see(self, view):
+        run, rng = self._run, self._rng
+        run.judge.see(view)
+        if self._starts != run.simulation.starts and self.left:
+            self.left -= 1
+            moment = rng.choice((*("after ms",) * 4, "before commit", "after commit"))
+            count = rng.randint(1, rng.choice((50, 400, 1200)) if moment == "after ms" else 2)
+            step = f"{'crash' if rng.random() < 0.1 else 'cut'} {moment} {count}"
+            run.steps.append(f"# on restarting: {step}")
+            run.moes(step)
+        self._starts = run.simulation.starts
 
 
 def random_fault(rng, cabinet):
@@ -302,8 +324,10 @@ def soak_one(kind, seed, actions=100):
     rng = random.Random(seed)
     with trial((*rng.choice(CABINETS[kind]), *rng.choice(MODES), "leds.driver=none"), seed) as run:
         run.play(*rng.choice(((), ("refill 30",), ("refill 1000",), ("refill 1000",))))
+        storms = Storms(rng, run)
         for _ in range(actions):
             if rng.random() < 0.5:
+                storms.left = rng.choice(STORMS)
                 run.play(random_outage(rng))
             if rng.random() < 0.15:
                 run.play(random_fault(rng, run.cabinet))
@@ -311,6 +335,7 @@ def soak_one(kind, seed, actions=100):
             if rng.random() < (0.4 if is_delicate else 0.12):
                 meddle(rng, run)
             run.play(*random_action(rng, run))
+        storms.left = 0
         run.play("wait 4")
         run.finish()
         simulation, bowl = run.simulation, run.cabinet.bowl
