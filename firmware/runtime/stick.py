@@ -20,7 +20,7 @@ from msgspec.structs import replace
 import firmware
 from firmware.cabinet.host import StickSettings
 from firmware.config.changes import as_file
-from firmware.config.load import load
+from firmware.config.load import SettingsRefusedError, load
 from firmware.config.schema import Config
 from firmware.errors import MoesError
 from firmware.files import drafting, sync_path, write_safely
@@ -137,6 +137,8 @@ def read_settings(stick: Path, kind: type[Config], card: Path) -> StickSettings:
         raise HostError(phrase("The stick has no settings.toml. Put one at its top, or in its folder moes."))
     try:
         config = load(kind, path, ())
+    except SettingsRefusedError as error:
+        raise SettingsRefusedError(path.name, error.mistake) from None
     except MoesError as error:
         raise MoesError(str(error).replace(str(path), path.name)) from None
     if config.bar.logo:
