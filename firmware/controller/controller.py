@@ -62,7 +62,7 @@ class Controller(Engine):
         return not (may_go_on and self.machine.timer())
 
     def view(self) -> View:
-        return cabinet_view(super().view(), self.dialogue, self.cabinet, self.games, self.visit)
+        return cabinet_view(super().view(), self.dialogue, self.cabinet, self.visit)
 
     def _screens(self) -> Iterator[Screens]:
         saved = self.cabinet.saved

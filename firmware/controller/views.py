@@ -9,14 +9,13 @@ from firmware.controller import states
 from firmware.controller.dialogue import Dialogue
 from firmware.controller.scenes import Marquee
 from firmware.controller.view import BUTTONS, Balances, Key, Mood, Page, View
-from firmware.controller.visit.games import Games
 from firmware.controller.visit.visit import VisitScreens
 from firmware.words import Words
 
 _MOODS = {states.TILT: Mood.TILT, states.ATTRACT: Mood.ATTRACT}
 
 
-def cabinet_view(plain: View, dialogue: Dialogue, cabinet: Cabinet, games: Games, visit: VisitScreens) -> View:
+def cabinet_view(plain: View, dialogue: Dialogue, cabinet: Cabinet, visit: VisitScreens) -> View:
     """Returns all that a playing cabinet shows, given the engine's plain view."""
     mood = Mood.SERVICE if dialogue.state.service else _MOODS.get(plain.state, Mood.VISIT)
     is_moving = mood is Mood.VISIT and dialogue.presentation.motion is not None
@@ -32,7 +31,6 @@ def cabinet_view(plain: View, dialogue: Dialogue, cabinet: Cabinet, games: Games
     if mood is Mood.VISIT and dialogue.presentation.is_busy(dialogue.now) and dialogue.presentation.keys_before_motion:
         view = _with_keys_of_before(view, dialogue)
     elif view.state in states.WITH_MAIN_MENU:
-        view = _with_play_named(view, games)
         view = replace(view, notice=view.notice or visit.advice.refuse_if_broke())
     if mood is Mood.VISIT:
         view = _with_round(view, dialogue, visit)
@@ -57,16 +55,6 @@ def _with_keys_of_before(view: View, dialogue: Dialogue) -> View:
     keys = tuple(key and replace(key, lit=False) for key in presentation.keys_before_motion)
     can_skip = presentation.motion and dialogue.panel.lever
     return replace(view, keys=keys, lever=Key("skip", dialogue.words.say("Skip"), lit=True) if can_skip else None)
-
-
-def _with_play_named(view: View, games: Games) -> View:
-    """The lever says which game it plays. Where there is none, Play's button says it."""
-    label = games.chosen.play_label(games.context(games.chosen))
-    if view.lever:
-        return replace(view, lever=replace(view.lever, label=label)) if view.lever.id == "play" else view
-    return replace(
-        view, keys=tuple(replace(key, label=label) if key and key.id == "play" else key for key in view.keys)
-    )
 
 
 def _with_round(view: View, dialogue: Dialogue, visit: VisitScreens) -> View:

@@ -54,6 +54,6 @@ def _keys(view: View) -> list[str]:
     printed, lever = set(enumerate(PRINTED_LABELS, 1)), view.lever
     lit = [(number, key) for number, key in enumerate(view.keys, 1) if key and key.lit]
     keys = [f"{number} {key.label}" for number, key in lit if (number, key.id) not in printed]
-    if lever and lever.lit and lever.id not in view.options:
+    if lever and lever.lit and not {lever.id, "play"} & set(view.options):
         keys.append(view.words.say("Lever: {label}", label=lever.label))
     return keys

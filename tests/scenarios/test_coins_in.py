@@ -205,3 +205,20 @@ def test_the_coin_line_is_ignored_while_the_acceptor_powers_up(cabinet):
     moes.simulation.cut()
     assert not moes.cabinet.insert_coin()
     assert moes("edges coin 20 100 20").meters.total(Count.COINS_IN) == 0
+
+
+def test_every_unclean_start_is_in_the_log_and_no_clean_one(cabinet):
+    moes = cabinet()("cut before commit 1; coin 1")
+    assert (moes.game, len(moes.logged("unclean"))) == (0, 1)
+    assert "power cut or a crash" in moes("crash; key; choose history; choose log").text
+    assert len(cabinet().logged("unclean")) == 2
+
+
+def test_the_visitor_is_told_of_a_coin_that_was_not_read(cabinet):
+    moes = cabinet("acceptor.driver=pulse")("edges coin 200")
+    assert (moes.game, "A coin could not be read" in moes.text) == (0, True)
+
+
+def test_the_coin_test_learns_a_pulses_real_width(cabinet):
+    moes = cabinet("acceptor.driver=pulse")("key; choose tests; choose acceptor; edges coin 11; choose learn; key")
+    assert moes("edges coin 11").game == 100

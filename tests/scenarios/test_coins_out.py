@@ -159,7 +159,7 @@ def test_a_dead_hopper_can_be_paid_for_by_hand(moes):
 def test_coins_paid_by_a_silent_hopper_are_not_paid_again_by_hand(moes):
     start_paying(moes.win_30())
     assert "unless the tray shows otherwise" in moes("fault unplug 1000; wait 10").text
-    assert "Nothing is owed" in moes("key; choose correct; enter 30; choose handpay").text
+    assert "Nothing is owed" in moes("key; choose correct; enter 30; choose ok; choose handpay").text
     assert (moes("attend; wait 5").tray, moes.meters.total(Count.COINS_OUT), moes.tilt) == (30, 30, None)
 
 
@@ -275,7 +275,11 @@ def test_a_failed_write_shows_nothing_and_loses_nothing(moes):
     assert (moes.tilt, moes.game, moes.rounds, moes.last) == ("write-failed", 10000, 0, None)
     assert not moes.cabinet.insert_coin()
     moes.cabinet.insert_coin(forced=True)
-    assert (moes("press 4; wait 25; cut").tilt, moes.game, moes.tray) == ("write-failed", 13100, 0)
+    assert (moes("press 4; wait 25; cut").tilt, moes.game, moes.tray) == (
+        "write-failed",
+        3100,
+        0,
+    )  # the coin ended free play
     assert moes("attend; choose leave").tray == 31
 
 

@@ -24,7 +24,7 @@ def test_each_stroke_pays_one_coin_and_then_the_dispenser_rests(cabinet, driver)
 
 @pytest.mark.parametrize("settings", BLIND)
 def test_without_a_sensor_the_count_is_of_strokes_and_the_books_say_so(cabinet, settings):
-    moes = cabinet(*settings)("coin 7; fault empty 5; choose leave")
+    moes = cabinet(*settings)("refill 50; coin 7; fault empty 5; choose leave")
     assert (moes.tray, moes.owed, moes.tilt, moes.meters.total(Count.COINS_OUT)) == (5, 0, None, 7)
     assert ("count is of strokes" in moes.logged("doubt")[0], moes.doubts) == (True, 7)
     moes.cabinet.mend()
@@ -74,7 +74,7 @@ def test_a_blind_sensor_costs_only_a_few_coins_and_they_are_in_doubt(cabinet, dr
 @pytest.mark.parametrize("settings", [(SERVO,), (SOLENOID,), *BLIND])
 @pytest.mark.parametrize("delay", [0.0, 0.15, 0.3, 0.45, 0.6])
 def test_a_stop_at_any_point_of_a_stroke_miscounts_nothing(cabinet, settings, delay):
-    moes = cabinet(*settings)("coin 6")
+    moes = cabinet(*settings)("refill 50; coin 6")
     start_paying(moes, 1)
     moes.simulation.run_for(delay)
     moes("door open")
@@ -114,3 +114,18 @@ def test_a_slow_motor_hopper_is_doubted_only_beyond_the_set_gap(cabinet, setting
     moes = cabinet("hopper.driver=motor", *settings)
     moes.cabinet.hopper.coin_seconds = 1.1
     assert (moes("coin 5; choose leave").tray, moes.doubts) == (5, doubts)
+
+
+@pytest.mark.parametrize("settings", BLIND)
+def test_without_a_sensor_it_pays_only_what_the_books_say_that_it_holds(cabinet, settings):
+    moes = cabinet(*settings)("coin 20; choose leave")
+    assert (moes.tilt, moes.tray, moes.owed) == ("hopper-empty", 0, 20)
+    assert (moes("refill 5; key; choose resume").tilt, moes.tray, moes.owed) == ("hopper-empty", 5, 15)
+    assert (moes("refill 100; key; choose resume").tilt, moes.tray, moes.owed) == (None, 20, 0)
+
+
+def test_a_doubt_that_leaves_the_list_is_logged_and_shown(cabinet, monkeypatch):
+    monkeypatch.setattr("firmware.money.payouts.MOST_DOUBTS", 1)
+    moes = cabinet(*BLIND[1])("refill 100;" + "coin; choose leave;" * 3)
+    assert "Nobody counted the tray of visit 1" in moes.logged("service")[-1]
+    assert "1 old payout in doubt was never counted" in moes("key").text

@@ -69,7 +69,8 @@ def test_each_game_can_be_set_up_and_played(cabinet, settings):
 def test_the_attendant_can_do_the_rounds(cabinet, settings):
     moes = cabinet(*settings, NO_KEY)("coin 9; fault jam 3; choose leave; attend")
     assert (moes.tray, moes.tilt) == (9, None)
-    moes("key; choose coins; choose refill; enter 231; choose back; choose tests; choose hopper; choose pay-1; key")
+    moes("door open; key; choose service; choose coins; choose refill; enter 231; choose back")
+    moes("choose tests; choose hopper; choose pay-1; key")
     assert (moes.meters.hopper_level, moes.simulation.controller.dialogue.state.service) == (221, "")
 
 

@@ -7,11 +7,11 @@ from datetime import datetime
 
 import pytest
 
+from firmware.cabinet import fairness
 from firmware.cabinet.host import Program
 from firmware.cabinet.house_rules import is_on_timetable
 from firmware.config.changes import as_file, changes_towards
 from firmware.config.stack import Source, Stack
-from firmware.controller.service import fairness
 from firmware.controller.settings import check_returns, load_config
 from firmware.errors import MoesError, UsageError
 from firmware.money.ledger import Count, Movement, Note

@@ -27,7 +27,7 @@ def out_and_overpaid(moes):
 
 def test_correcting_the_last_visitors_tray_leaves_this_visitors_hand_alone(cabinet):
     moes = cabinet(*CASH)("coin 10; fault cut 3; choose leave; wait 20")
-    moes(f"coin 15; game blackjack bet=10; rig cards 10 10 6 10; pull; {CORRECT} 9; cut; wait 20")
+    moes(f"coin 15; game blackjack bet=10; rig cards 10 10 6 10; pull; {CORRECT} 9; choose ok; cut; wait 20")
     assert (audited(moes).tray, moes.game, "hit" in moes.options) == (11, 500, True)
 
 
@@ -49,6 +49,8 @@ def test_a_coin_shaken_out_later_belongs_to_no_payout(cabinet, found, figures):
 @pytest.mark.parametrize(("found", "tray", "figures"), [(15, 15, (15, 5)), (11, 15, (11, 1)), (8, 17, (10, 0))])
 def test_a_runaways_last_coins_are_counted_with_its_tray(cabinet, found, tray, figures):
     moes = cabinet(MOTOR)(f"coin 10; fault overrun 5; choose leave; wait 2; key; choose correct; enter {found}")
+    if "Are you sure?" in moes.text:
+        moes("choose ok")
     assert (moes("choose resume; wait 5").tray, out_and_overpaid(moes)) == (tray, figures)
 
 
@@ -106,7 +108,7 @@ def test_a_claim_that_nobody_comes_for_can_be_cancelled(cabinet):
 
 
 def test_with_too_many_claims_waiting_the_attendant_is_called(cabinet, monkeypatch):
-    monkeypatch.setattr("firmware.cabinet.payouts.MOST_CLAIMS", 2)
+    monkeypatch.setattr("firmware.cabinet.debts.MOST_CLAIMS", 2)
     moes = cabinet(CLAIMS)
     assert [moes("coin; choose leave").tilt for _ in range(3)] == [None, None, "handpay"]
     assert (moes("attend").tilt, moes.owed) == (None, 2)
@@ -119,7 +121,7 @@ def test_a_hopper_fitted_later_does_not_pay_a_waiting_claim(cabinet):
 
 
 def test_the_attendant_and_the_report_can_retrace_a_visit(moes, tmp_path):
-    moes("coin 2").fund(20)("rig reels 1 1 1; pull; fault jam 5; wait 141; key; choose handpay; choose ok; attend")
+    moes.fund(20)("rig reels 1 1 1; pull; coin 2; fault jam 5; wait 141; key; choose handpay; choose ok; attend")
     totals = moes("coin; key; choose history; choose visits; choose older").simulation.view.page.table.rows
     assert [value for _, value in totals] == [
         "2 coins",
@@ -130,11 +132,12 @@ def test_the_attendant_and_the_report_can_retrace_a_visit(moes, tmp_path):
         "32, 27 by hand",
     ]
     assert moes("choose next").simulation.view.page.table.rows == (
-        ("Coin", "$0.00", "+$1.00", "$1.00"),
-        ("Coin", "$1.00", "+$1.00", "$2.00"),
-        ("Transfer", "$2.00", "+$20.00", "$22.00"),
-        ("Round 1", "$22.00", "+$30.00", "$52.00"),
-        ("Leave", "$52.00", "-$52.00", "$0.00"),
+        ("Transfer", "$0.00", "+$20.00", "$20.00"),
+        ("Round 1", "$20.00", "+$30.00", "$50.00"),
+        ("Coin", "$50.00", "+$1.00", "$51.00"),
+        ("Free play ended", "$51.00", "-$20.00", "$31.00"),
+        ("Coin", "$31.00", "+$1.00", "$32.00"),
+        ("Leave", "$32.00", "-$32.00", "$0.00"),
     )
     visits = json.loads(run_moes("report", "--json", "--data", tmp_path / "books").stdout)["visits"]
     fields = "number", "ending", "coins_in", "transferred", "rounds", "gift_coins", "coins_out"
@@ -142,13 +145,14 @@ def test_the_attendant_and_the_report_can_retrace_a_visit(moes, tmp_path):
         [2, "open", 1, 0, 0, 0, 0],
         [1, "idle", 2, 2000, 1, 30, 32],
     ]
-    assert [step["balance_after"] for step in visits[1]["steps"]] == [100, 200, 2200, 5200, 0]
+    assert [step["balance_after"] for step in visits[1]["steps"]] == [2000, 5000, 5100, 3100, 3200, 0]
 
 
 JACKPOT = "coin 3; game reels machine=moon coins=3; rig line moon moon moon; pull;"
 
 
-def test_a_jackpot_that_the_hopper_is_known_not_to_hold_goes_to_the_attendant(moes):
+def test_a_jackpot_that_the_hopper_is_known_not_to_hold_goes_to_the_attendant(cabinet):
+    moes = cabinet("money.top_prize=none")
     assert (moes(f"refill 100; {JACKPOT} choose leave").tilt, moes.tray) == ("handpay", 0)
     assert moes("attend; coin 2; choose leave").tray == 2
 
@@ -156,7 +160,7 @@ def test_a_jackpot_that_the_hopper_is_known_not_to_hold_goes_to_the_attendant(mo
 def test_a_count_of_the_tray_far_beyond_what_was_due_is_asked_about_again(cabinet):
     moes = cabinet(MOTOR)("coin 10; fault jam 3; choose leave; wait 16; key; choose correct; choose most; choose ok")
     assert ("Are you sure?" in moes.text, moes.owed) == (True, 7)
-    assert out_and_overpaid(moes("choose back; choose correct; enter 12")) == (12, 2)
+    assert out_and_overpaid(moes("choose back; choose correct; enter 12; choose ok")) == (12, 2)
 
 
 def test_attend_confirms_a_true_count_however_large(cabinet):

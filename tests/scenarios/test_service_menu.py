@@ -66,7 +66,7 @@ def test_tests_move_no_game_meter_and_the_visit_is_there_afterwards(cabinet, dri
 
 def test_a_hopper_test_does_not_pay_off_what_a_visitor_is_owed(moes):
     moes.win_30()("fault jam 3; choose leave").cabinet.mend()
-    moes("key; choose service; choose tests; choose hopper; choose pay-10")
+    moes("door open; key; choose service; choose tests; choose hopper; choose pay-10")
     assert (moes.tray, moes.owed) == (13, 27)
 
 
@@ -104,5 +104,6 @@ def test_a_menu_left_open_locks_itself_and_the_visitor_is_not_timed_out_meanwhil
 
 
 def test_a_hopper_test_may_fail_before_the_books_have_any_payout(cabinet):
-    moes = cabinet("hopper.driver=motor")("fault empty 0; key; choose tests; choose hopper; choose pay-1")
-    assert (moes.tilt, moes.tray, moes.owed) == ("hopper-jam-or-empty", 0, 0)
+    moes = cabinet("hopper.driver=motor")("fault empty 0; door open; key; choose service; choose tests")
+    tilts = moes("choose hopper; choose pay-1").simulation.loop.cabinet.tilts.codes
+    assert (tilts[-1], moes.tray, moes.owed) == ("hopper-jam-or-empty", 0, 0)

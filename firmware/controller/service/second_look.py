@@ -8,7 +8,7 @@ from firmware.controller.questions import Number
 from firmware.controller.service.clerk import Clerk
 
 # A count is taken at once if it is within this share of what the books expect, or within this many coins.
-CLOSE_SHARE, CLOSE_COINS = 0.1, 2
+CLOSE_SHARE, CLOSE_COINS = 0.1, 5
 
 
 def ask_figure(

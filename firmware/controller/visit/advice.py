@@ -11,6 +11,8 @@ from firmware.money.records import Mode
 from firmware.words import phrase
 from hal.interfaces import Ability
 
+USUAL_TRANSFER = 2000
+
 
 class Advice:
     """Reads the visitor's money against the games' stakes. Each `refuse_` method returns a reason, or nothing."""
@@ -28,6 +30,8 @@ class Advice:
             return refusal
         if self._balance >= cost:
             return self._how_to_play(game)
+        if self._dialogue.panel.lever and (step := self._lever_step(game)):
+            return step
         if not (has_credit and self.takes_coins):
             return self._how_to_add_money()
         coins, title = self._coins_short_of(cost), words.say(game.title)
@@ -49,7 +53,22 @@ class Advice:
         chosen = self._games.chosen
         if not (self.has_screen and self._cashier.has_credit and self._games.cost(chosen)) or self._can_afford(chosen):
             return None
-        return next(filter(self._can_afford, self._games.offered), None)
+        one_coin_games_first = sorted(self._games.offered, key=lambda game: not game.for_coins)
+        return next(filter(self._can_afford, one_coin_games_first), None)
+
+    def lever_game(self) -> Game[Any]:
+        """Returns the game that the lever plays from the main menu: the chosen one, or one that the coins cover."""
+        other = self.affordable_game()
+        return other if other and self._games.cost(other) and not self.refuse_play(other) else self._games.chosen
+
+    def needs_check(self, game: Game[Any]) -> bool:
+        """Says whether the game needs money, and the way to some is to begin free play."""
+        return self._may_begin_free_play and self._games.cost(game) > 0
+
+    def transfer_for(self, game: Game[Any]) -> int:
+        """Returns the cents that the lever would transfer for a round of the game, or 0 if a transfer is no help."""
+        short, bankk = self._games.cost(game) - self._balance, self._cashier.bankk
+        return min(max(USUAL_TRANSFER, short), bankk) if 0 < short <= bankk else 0
 
     def refuse_if_broke(self) -> str:
         """Once the money has been played down below every stake, only Leave is left."""
@@ -122,6 +141,17 @@ class Advice:
     def _coins_short_of(self, cost: int) -> int:
         whole, part = divmod(cost - self._balance, self._cashier.settings.coin_value)
         return whole + 1 if part else whole
+
+    def _lever_step(self, game: Game[Any]) -> str:
+        words = self._dialogue.words
+        if self.needs_check(game) and self.takes_coins:
+            return words.say("Pull the lever to play for free, or insert a coin.")
+        if self.needs_check(game):
+            return words.say("Pull the lever to play for free.")
+        if cents := self.transfer_for(game):
+            amount = words.short_money(cents)
+            return words.say("Pull the lever to transfer {amount}, or press 2 for another amount.", amount=amount)
+        return ""
 
     def _how_to_play(self, game: Game[Any]) -> str:
         panel, words = self._dialogue.panel, self._dialogue.words

@@ -12,6 +12,7 @@ from firmware.controller.states import GAMES, REMINDER, RESULT, Layer, layer_of
 from firmware.controller.visit.advice import Advice
 from firmware.controller.visit.games import Games
 from firmware.controller.visit.leave import LeaveScreens
+from firmware.controller.visit.lever import Lever
 from firmware.controller.visit.rounds import Rounds
 
 T = TypeVar("T")
@@ -21,11 +22,18 @@ class GameScreens:
     """One game's set-up screen, and its own screens and rows, each given the game's context."""
 
     def __init__(
-        self, game: Game[Any], dialogue: Dialogue, games: Games, rounds: Rounds, advice: Advice, leave: LeaveScreens
+        self,
+        game: Game[Any],
+        dialogue: Dialogue,
+        games: Games,
+        rounds: Rounds,
+        advice: Advice,
+        lever: Lever,
+        leave: LeaveScreens,
     ) -> None:
         _check_contract(game)
         self._game, self._dialogue, self._games = game, dialogue, games
-        self._rounds, self._advice, self._leave = rounds, advice, leave
+        self._rounds, self._advice, self._lever, self._leave = rounds, advice, lever, leave
 
     # fmt: off
     def screens(self) -> Screens:
@@ -35,8 +43,9 @@ class GameScreens:
         return Screens(pages, (
             Row((GAMES,), game.id, button=ANY_FREE, label=game.title, action=self._choose, targets=(setup,),
                 offered=lambda: game.enabled, refusal=partial(self._advice.refuse_game, game)),
-            Row((setup,), "play", button=3, lever=True, label=self._given(game.play_label), targets=after_play,
+            Row((setup,), "play", button=3, label=self._given(game.play_label), targets=after_play,
                 action=partial(self._rounds.start, game), refusal=partial(self._advice.refuse_play, game)),
+            self._lever.row((setup,), lambda: game, after_play),
             self._leave.row((setup, *game.screens)),
             back_row((setup,), GAMES),
             *(Row((setup,), each.id, button=ANY_FREE, label=partial(self._setting_label, each.id),

@@ -10,15 +10,14 @@ from firmware.controller.scenes import Dial, Marquee, Payout
 from firmware.controller.states import BALANCE, GAMES, HELP, MENU, REMINDER, RESULT, WITH_MAIN_MENU
 from firmware.controller.view import Page, Table
 from firmware.controller.visit import boards
-from firmware.controller.visit.advice import Advice
+from firmware.controller.visit.advice import USUAL_TRANSFER, Advice
 from firmware.controller.visit.games import Games
 from firmware.controller.visit.leave import LeaveScreens
+from firmware.controller.visit.lever import Lever
 from firmware.controller.visit.modes import Modes
 from firmware.controller.visit.rounds import Rounds
 from firmware.money.cashier import Cashier
 from firmware.words import phrase
-
-USUAL_TRANSFER = 2000
 
 
 class MainMenu:
@@ -32,24 +31,26 @@ class MainMenu:
         advice: Advice,
         modes: Modes,
         rounds: Rounds,
+        lever: Lever,
         leave: LeaveScreens,
     ) -> None:
         self._dialogue, self._cashier, self._games, self._advice = dialogue, cashier, games, advice
-        self._modes, self._rounds, self._leave = modes, rounds, leave
+        self._modes, self._rounds, self._lever, self._leave = modes, rounds, lever, leave
 
     # fmt: off
     def screens(self) -> Screens:
         games, advice = self._games, self._advice
         pages = {MENU: self._menu_page, BALANCE: self._balance_page, GAMES: self._games_page, RESULT: self._result_page}
+        after_play = (RESULT, REMINDER, *games.screens)
         needs_screen = partial(Row, offered=lambda: advice.has_screen, refusal=advice.refuse_if_broke)
         return Screens(pages, (
             Row(WITH_MAIN_MENU, "check", button=1, label=phrase("Check Bankk® balance"), targets=(BALANCE,),
                 action=self._modes.begin_free_play, offered=self._has_bankk, refusal=advice.refuse_check),
             Row(WITH_MAIN_MENU, "transfer", button=2, label=phrase("Transfer funds to game"), targets=(BALANCE,),
                 action=self._ask_transfer, offered=self._has_bankk, refusal=advice.refuse_transfer),
-            Row(WITH_MAIN_MENU, "play", button=3, lever=True, label=phrase("Play"),
-                targets=(RESULT, REMINDER, *games.screens), action=lambda: self._rounds.start(games.chosen),
-                refusal=lambda: advice.refuse_play(games.chosen)),
+            Row(WITH_MAIN_MENU, "play", button=3, label=self._play_label, targets=after_play,
+                action=lambda: self._rounds.start(games.chosen), refusal=lambda: advice.refuse_play(games.chosen)),
+            self._lever.row((*WITH_MAIN_MENU, GAMES), advice.lever_game, after_play),
             self._leave.row((*WITH_MAIN_MENU, GAMES)),
             needs_screen(WITH_MAIN_MENU, "games", button=5, label=phrase("Games"), targets=(GAMES,)),
             needs_screen(tuple(each for each in WITH_MAIN_MENU if each != HELP), "help", button=6,
@@ -67,6 +68,15 @@ class MainMenu:
 
     def _has_bankk(self) -> bool:
         return self._cashier.settings.has_bankk
+
+    def _play_label(self) -> str:
+        """The lever says which game it plays. Where there is none, Play's button says it."""
+        game = self._games.chosen
+        return (
+            self._dialogue.words.say("Play")
+            if self._dialogue.panel.lever
+            else game.play_label(self._games.context(game))
+        )
 
     def _layout(self) -> tuple[str, ...]:
         """Places the six options on four buttons. Games and Help borrow the place of Check when it can be spared."""

@@ -14,6 +14,7 @@ from firmware.controller.visit.help import HelpScreen
 from firmware.controller.visit.idle import IdleTimer
 from firmware.controller.visit.interruptions import Interruptions
 from firmware.controller.visit.leave import LeaveScreens
+from firmware.controller.visit.lever import Lever
 from firmware.controller.visit.menu import MainMenu
 from firmware.controller.visit.modes import Modes
 from firmware.controller.visit.rounds import Rounds
@@ -30,7 +31,8 @@ class VisitScreens:
         self.modes = Modes(dialogue, cabinet, games)
         self.rounds = Rounds(dialogue, cabinet, games, advice, leave)
         self.idle = IdleTimer(dialogue, cabinet, leave)
-        self.menu = MainMenu(dialogue, cabinet.cashier, games, advice, self.modes, self.rounds, leave)
+        self._lever = Lever(dialogue, cabinet.cashier, games, advice, self.modes, self.rounds)
+        self.menu = MainMenu(dialogue, cabinet.cashier, games, advice, self.modes, self.rounds, self._lever, leave)
         scores = ScoreScreens(dialogue, cabinet, games, leave)
         self._others = (
             Interruptions(dialogue, cabinet, games, leave),
@@ -44,6 +46,7 @@ class VisitScreens:
         """Rows that take any free button come in this order."""
         yield self.menu.screens()
         for game in self._games:
-            yield GameScreens(game, self._dialogue, self._games, self.rounds, self.advice, self._leave).screens()
+            parts = self._games, self.rounds, self.advice, self._lever, self._leave
+            yield GameScreens(game, self._dialogue, *parts).screens()
         for part in (*self._others, self._leave, self.idle, self.rounds, self.modes):
             yield part.screens()
