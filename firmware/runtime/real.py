@@ -16,7 +16,7 @@ from firmware.config.stack import Stack
 from firmware.controller.game import Advisor
 from firmware.controller.loop import PEOPLE, Inbox, Loop
 from firmware.controller.service.rescue import Rescue
-from firmware.controller.service.system import SETUP_CHOSEN
+from firmware.controller.service.setup import SETUP_CHOSEN
 from firmware.controller.start import start_controller
 from firmware.controller.view import View
 from firmware.controller.views import starting_view

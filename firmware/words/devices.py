@@ -35,7 +35,7 @@ REASONS = {
     "wrong_code": phrase("The hopper says that it was sent a wrong PIN or key."),
     "strokes_counted": phrase("The dispenser has no exit sensor, so the count is of strokes, not of coins seen."),
     "stopped_mid_coin": phrase("The cabinet stopped during a coin's pulses: some may be missing."),
-    "no_such_coin": phrase("A train of {number} pulses matches no coin."),
+    "no_such_coin": phrase("The number of pulses, {number}, matches no coin."),
     "hopper_removed": phrase("The hopper was removed mid-payout."),
     "pulse_while_off": phrase("The exit sensor pulsed while the motor was off."),
     "paid_while_silent": phrase("Paid by hand while the hopper was silent in mid-payout."),

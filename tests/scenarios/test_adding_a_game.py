@@ -56,7 +56,7 @@ def flip_with(*rows, **changes):
         (flip_with(Transition(CALLING, "edge", button=4)), "leave and edge both want button 4"),
         (flip_with(Transition(CALLING, "edge", button=1)), "heads and edge both want button 1"),
         (flip_with(Transition(CALLING, "edge", button=7)), "wants button 7"),
-        (flip_with(Transition(("flip.setup",), "edge", lever=True)), "play and edge both want the lever"),
+        (flip_with(Transition(("flip.setup",), "edge", lever=True)), "lever and edge both want the lever"),
         (flip_with(finish=Game.finish), "no finish"),
         (flip_with(Transition(CALLING, "quit", button=6, targets=(RESULT,))), "abandon the round unsettled"),
         (flip_with(Transition(CALLING, "quit", button=6, targets=(MENU,), action=print)), "may only lead"),

@@ -6,7 +6,9 @@ from collections import Counter
 import pytest
 
 from firmware.cabinet.chance import Chance
+from firmware.controller.flows import recall
 from firmware.runtime.rigging import RiggedChance
+from firmware.words import Words
 
 # Chi-squared is above this once in a thousand times, by its degrees of freedom.
 CRITICAL = {3: 16.27, 5: 20.52, 12: 32.91}
@@ -27,7 +29,7 @@ def rounds(moes, set_up, count):
     for _ in range(count):
         if controller.visit.rounds.start(game) in game.phases:
             game.finish(controller.games.context(game))
-    return [record.detail for record in controller.cabinet.ledger.journal.rounds]
+    return ["\n".join(recall(record, Words())) for record in controller.cabinet.ledger.journal.rounds]
 
 
 @pytest.mark.parametrize("chance", [Chance, lambda: RiggedChance(None)], ids=["real", "simulated"])

@@ -151,7 +151,7 @@ def test_steady_spikes_do_not_hold_a_coin_back(cabinet):
 def test_a_train_that_matches_no_coin_is_logged(cabinet):
     moes = cabinet(PULSE, "acceptor.pulses_per_coin=5")("edges coin 20; coin; edges coin " + FIVE_PULSES * 2)
     assert (moes.game, moes.tilt) == (300, None)
-    assert moes.logged("doubt") == ["A train of 1 pulse matches no coin."]
+    assert moes.logged("doubt") == ["The number of pulses, 1, matches no coin."]
 
 
 def test_edges_that_arrive_late_count_by_their_timestamps(cabinet):

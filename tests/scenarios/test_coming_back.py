@@ -85,7 +85,7 @@ def test_the_attendant_removes_a_name_and_turns_the_boards_over(moes):
 
 def test_the_boards_turn_over_by_the_clock_and_stand_still_without_one(moes, monkeypatch):
     def kept(time):
-        monkeypatch.setattr(moes.simulation.loop.cabinet.host, "local_time", lambda: time)
+        monkeypatch.setattr(moes.simulation.loop.cabinet.host, "wall_time", lambda: time.timestamp() if time else 0)
         return [len(board(moes("wait 60"), "tenzi.2", period)) for period in Period]
 
     kept(datetime(2027, 1, 2, 23))  # a Saturday
@@ -140,7 +140,8 @@ def test_the_next_bet_up_is_one_press_and_comes_round_to_the_least(cabinet):
 
 def test_one_coin_is_told_how_many_more_and_offered_a_game_that_takes_it(moes):
     assert "Insert 4 more coins for Slots, or play Reels for $1." in moes("coin").text
-    assert "stake. Insert 4 more coins." in moes("pull").text
+    assert "stake. Insert 4 more coins." in moes("choose play").text
+    assert "Lever: Reels: $1" in moes.text
     assert moes("press 6; pull").last["game"] == "reels"
 
 

@@ -36,7 +36,7 @@ def audit_trail(moes):
 
 
 def set_clock(monkeypatch, moes, time):
-    monkeypatch.setattr(type(moes.simulation.loop.cabinet.host), "local_time", lambda _: time)
+    monkeypatch.setattr(moes.simulation.host, "wall_time", lambda: time.timestamp() if time else 0)
     return moes("wait 61")
 
 
@@ -211,7 +211,7 @@ def test_the_hopper_warns_once_a_refill_is_recorded_and_counting_it_sets_the_lev
     assert moes("coin 3; choose leave").warnings == []
     assert moes("refill 54").warnings == []
     assert (moes("coin; choose leave").warnings, moes.tilt) == (["hopper-low"], None)
-    assert moes("key; choose coins; choose count; enter 300; choose remove; enter 100; key").warnings == []
+    assert moes("key; choose coins; choose count; enter 300; choose ok; choose remove; enter 100; key").warnings == []
     assert moes.meters.hopper_level == 200
 
 

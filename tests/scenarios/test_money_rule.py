@@ -142,7 +142,7 @@ def test_tenzi_for_tokens_shows_and_pays_whole_coins(moes):
     ],
 )
 def test_coin_play_refuses_a_game_and_says_why(cabinet, settings, lab, game, reason):
-    moes = cabinet(*settings, f"visit.first_game={game}", advisor=lab)("coin 20; pull")
+    moes = cabinet(*settings, f"visit.first_game={game}", advisor=lab)("coin 20; choose play")
     assert (moes.rounds, "play" in moes.options, reason in moes.text) == (0, False, True)
     assert moes("choose leave").fund()("pull").simulation.loop.cabinet.saved.visit.has_staked
 

@@ -59,9 +59,9 @@ def test_a_stranger_plays_a_whole_visit(cabinet, lever):
     assert "5" not in re.findall(r"[Pp]ress (\d)", stranger.leds)
     assert ("lever" in stranger.leds) is not bool(lever)
     stranger.press_labelled("Play")
-    assert "You win $30.00. · Game $67.00 · Leave pays 30 coins" in stranger.leds
+    assert "You win $30.00. · Free play · Play money $67.00 · Prize 30 coins" in stranger.leds
     stranger.press_labelled("Play")
-    assert "You lose $5.00. · Game $62.00 · Leave pays 25 coins" in stranger.leds
+    assert "You lose $5.00. · Free play · Play money $62.00 · Prize 25 coins" in stranger.leds
     stranger.press_labelled("Leave")
     assert stranger.leds.startswith("25 coins paid.")
     assert moes.tray == 25
@@ -95,7 +95,7 @@ def test_the_attendant_clears_a_tilt(cabinet):
     assert moes.led_text.startswith("Tilt")
     Onlooker(moes("key")).follow("Clear")
     assert moes.tilt is None
-    assert "Game $5.00" in moes.led_text
+    assert "Credit $5.00" in moes.led_text
 
 
 def test_with_a_screen_the_leds_scroll_only_the_bar_s_own_words(cabinet):

@@ -176,6 +176,6 @@ def test_what_coin_play_wins_is_outside_the_prize_cap(moes):
 
 
 def test_a_prize_that_empties_the_hopper_is_finished_after_a_refill(cabinet):
-    moes = cabinet("sim.hopper_coins=150")("refill 150; coin 1; game reels; rig line mug mug mug; pull; choose leave")
+    moes = cabinet("sim.hopper_coins=150")("coin 1; game reels; rig line mug mug mug; pull; choose leave")
     assert (moes.tilt, moes.tray + moes.owed) == ("hopper-empty", 200)
     assert (moes("attend; wait 100").tray, moes.tilt) == (200, None)

@@ -62,7 +62,7 @@ def test_exactly_the_stake_is_enough(moes):
 
 
 def test_several_spins_need_every_stake_up_front_and_settle_one_by_one(moes):
-    assert "cannot cover $15.00" in moes.fund("14.99")("game slots spins=3; pull").text
+    assert "cannot cover $15.00" in moes.fund("14.99")("game slots spins=3; choose play").text
     moes("choose transfer; enter 0.01; rig reels 1 1 1 1 2 3 2 2 4; pull")
     assert moes.query("SELECT net FROM rounds") == [(3000,), (-500,), (100,)]
     assert "Spin 3 of 3: +$26.00 in all." in moes.text
@@ -156,8 +156,8 @@ def test_attract_mode_goes_round_the_games(moes):
     assert titles[3:] == ["Bar Snacks", "Neon Sevens", "Video poker", "Welcome to Moe's"]
 
 
-def test_a_refused_pull_in_attract_mode_shows_how_to_start_and_no_jackpot(moes):
-    assert moes("wait 8; pull").simulation.view.page.title == "Welcome to Moe's"
+def test_a_refused_play_in_attract_mode_shows_how_to_start_and_no_jackpot(moes):
+    assert moes("wait 8; choose play").simulation.view.page.title == "Welcome to Moe's"
 
 
 def test_mashing_during_a_spin_neither_queues_nor_doubles(moes):

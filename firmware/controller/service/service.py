@@ -23,6 +23,7 @@ from firmware.controller.service.proposals import ProposalScreens
 from firmware.controller.service.records import RecordScreens
 from firmware.controller.service.restore import BACKUP
 from firmware.controller.service.settings import ChangedScreens, SettingScreens
+from firmware.controller.service.setup import SetupScreens
 from firmware.controller.service.stick import STICK, StickScreens
 from firmware.controller.service.system import SYSTEM, SystemScreens
 from firmware.controller.service.undo import UndoScreens
@@ -66,6 +67,7 @@ class ServiceScreens:
             self.proposals,
             ChangedScreens(dialogue, clerk, cabinet.house_rules, changes),
             PinScreens(dialogue, clerk, cabinet),
+            SetupScreens(dialogue, clerk),
             BoardScreens(dialogue, clerk, cabinet),
             FirstDayScreens(dialogue, clerk, cabinet, changes, helpers),
             key_prompt,

@@ -1,4 +1,4 @@
-"""The program, the clock, the power, the self-test, and the way into the set-up."""
+"""The program, the clock, the power, and the self-test."""
 
 from calendar import monthrange
 from datetime import datetime
@@ -11,13 +11,11 @@ from firmware.controller.machine import ANY_FREE, Row, Screens, back_row
 from firmware.controller.questions import Number
 from firmware.controller.service.clerk import Clerk
 from firmware.controller.service.waiting import WORKING, Waiting
-from firmware.controller.states import SERVICE, Signal
+from firmware.controller.states import SERVICE
 from firmware.controller.view import Page, Table
 from firmware.words import phrase
 
-SYSTEM, SETUP = "service.system", "service.setup"
-SETUP_CHOSEN = "service.setup-chosen"
-"""The real cabinet restarts into the set-up as soon as it has shown this screen."""
+SYSTEM = "service.system"
 _UNSET = datetime(2026, 1, 1, 12)
 
 
@@ -30,7 +28,7 @@ class SystemScreens:
     # fmt: off
     def screens(self) -> Screens:
         here, clerk = (SYSTEM,), self._clerk
-        return Screens({SYSTEM: self._page, SETUP: self._setup_page, SETUP_CHOSEN: self._setup_chosen_page}, (
+        return Screens({SYSTEM: self._page}, (
             Row((SERVICE,), "system", button=ANY_FREE, label=phrase("System"), targets=here),
             Row(here, "off", button=1, label=phrase("Switch off"), action=partial(self._ask_power, restart=False)),
             Row(here, "restart", button=2, label=phrase("Restart"), action=partial(self._ask_power, restart=True)),
@@ -39,12 +37,7 @@ class SystemScreens:
                 action=partial(clerk.give, commands.RunSelfTest())),
             Row(here, "accept", button=5, label=phrase("Accept the program"),
                 action=partial(clerk.give, commands.AcceptProgram()), offered=self._has_program_changed),
-            back_row((SYSTEM, SETUP), SERVICE),
-            Row((SERVICE,), "setup", button=ANY_FREE, label=phrase("Set-up"), targets=(SETUP,)),
-            Row((SETUP,), "start", button=1, label=phrase("Start"), action=self._start_setup,
-                refusal=partial(clerk.refusal, commands.StartSetup())),
-            Row((SETUP,), "started", on=Signal.DONE, targets=(SETUP_CHOSEN,)),
-            Row((SETUP_CHOSEN,), "time passes", after=5.0, targets=(SERVICE,)),
+            back_row(here, SERVICE),
         ))
     # fmt: on
 
@@ -98,16 +91,3 @@ class SystemScreens:
             self._waiting.wait(self._cabinet.job, advice, lambda _: WORKING)
 
         self._clerk.confirm(title, lines, commands.SwitchOff(restart), then=wait_for_the_end)
-
-    def _setup_page(self) -> Page:
-        words = self._dialogue.words
-        line = words.say("The cabinet restarts, and learns its buttons, coin devices and LEDs again.")
-        return Page(words.say("Set-up"), (line,))
-
-    def _setup_chosen_page(self) -> Page:
-        words = self._dialogue.words
-        line = words.say("A real cabinet restarts now. The simulator takes its parts from the settings.")
-        return Page(words.say("Set-up"), (line,))
-
-    def _start_setup(self) -> None:
-        self._clerk.give(commands.StartSetup(), then=lambda: self._dialogue.signal(Signal.DONE))

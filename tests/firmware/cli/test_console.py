@@ -94,7 +94,7 @@ def test_a_tilt_can_be_attended_to(moes):
 
 
 def test_clearing_an_earlier_visitors_tilt_does_not_end_this_visit(moes):
-    assert "Your money" in talk(moes.win_30()("fault jam 3; choose leave"), "attend\n1\n")
+    assert "Your play money" in talk(moes.win_30()("fault jam 3; choose leave"), "attend\n1\n")
 
 
 def test_with_no_display_a_bare_moes_says_so_and_survives_any_bytes(tmp_path):

@@ -54,7 +54,7 @@ def test_expect_passes_on_the_right_value_and_fails_on_another(moes, step):
         ("enter 5", "no prompt is open"),
         ("choose check; choose transfer; enter 1.005", "cannot be dialled"),
         ("choose check; choose transfer; enter 99999999", "too large to dial"),
-        ("game poker", "no game 'poker'"),
+        ("game darts", "no game 'darts'"),
         ("game slots spin=3", "Did you mean spins?"),
         ("game slots 3", "not SETTING=VALUE"),
         ("game blackjack variant=europe", "Did you mean european?"),
