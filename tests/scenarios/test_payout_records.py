@@ -8,6 +8,7 @@ import pytest
 from firmware.money.audit import audit, read_books
 from firmware.money.folder import BooksError
 from firmware.money.ledger import Count, Movement
+from tests.support.labs import SureLab
 from tests.support.visitor import CASH, run_moes
 
 MOTOR, CUBE, CLAIMS = "hopper.driver=motor", "sim.hopper_model=cube", "hopper.driver=claim"
@@ -26,7 +27,7 @@ def out_and_overpaid(moes):
 
 
 def test_correcting_the_last_visitors_tray_leaves_this_visitors_hand_alone(cabinet):
-    moes = cabinet(*CASH)("coin 10; fault cut 3; choose leave; wait 20")
+    moes = cabinet(*CASH, advisor=SureLab())("coin 10; fault cut 3; choose leave; wait 20")
     moes(f"coin 15; game blackjack bet=10; rig cards 10 10 6 10; pull; {CORRECT} 9; cut; wait 20")
     assert (audited(moes).tray, moes.game, "hit" in moes.options) == (11, 500, True)
 

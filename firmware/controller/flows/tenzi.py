@@ -8,11 +8,11 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta, Struct, field
 
-from firmware.cabinet.scores import Board
 from firmware.config.checks import check_order
 from firmware.config.schema import MAX_NAME, Config, GameSettings, WholeStake
 from firmware.controller.game import (
     Advisor,
+    Board,
     Game,
     GameContext,
     Pieces,

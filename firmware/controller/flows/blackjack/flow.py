@@ -8,13 +8,13 @@ from typing import cast
 import msgspec
 from msgspec import Struct, field
 
-from firmware.cabinet.scores import Board
 from firmware.controller.flows.blackjack import wording
 from firmware.controller.flows.blackjack.coach import Scorecard
 from firmware.controller.flows.blackjack.settings import BlackjackSettings, dealt_variants, lab_of, variant_setting
 from firmware.controller.flows.blackjack.table import Before, lay_out
 from firmware.controller.game import (
     Advisor,
+    Board,
     Game,
     GameContext,
     Pieces,
