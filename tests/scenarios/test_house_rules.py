@@ -128,7 +128,7 @@ def test_a_change_made_for_tokens_cannot_bankrupt_a_cabinet_that_turns_to_cash(c
 
 
 def test_a_change_can_be_put_back(moes):
-    assert "30.00" in moes("setting slots.triple 15; key; choose changed").text
+    assert "$30" in moes("setting slots.triple 15; key; choose changed").text
     assert triple_pays(moes("choose item-1; choose ok; key")) == 30
 
 
