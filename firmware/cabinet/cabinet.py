@@ -20,6 +20,7 @@ from firmware.cabinet.phones import BackupTaken, PageServer, Phones
 from firmware.cabinet.saved import Bar, Farewell, Saved, Visit
 from firmware.cabinet.tilts import HOPPER_SHORT, BooksTrouble, Tilt, Tilts
 from firmware.cabinet.timekeeper import Timekeeper
+from firmware.cabinet.tournament import Tournaments
 from firmware.config.schema import Config
 from firmware.config.stack import Stack
 from firmware.money.cashier import Cashier
@@ -45,10 +46,13 @@ class Cabinet:
         self.debts = Debts(self.config.abilities, cashier, ledger.meters, chance)
         self.entries = Entries(saved.entries, ledger, cashier, self.payouts, self.debts)
         self.phones = Phones(saved.phones, ledger, host.wall_time)
+        self.tournaments = Tournaments(saved.tournaments, cashier, ledger)
         self.cautions: set[str] = set()  # what the devices themselves warn of
         self.job: Job | None = None  # the latest
         self.activity, self._visitor_is_away = Activity.PLAY, False
-        self._timekeeper = Timekeeper(self.house_rules, saved.scores.boards, ledger, host.local_time, now)
+        self._timekeeper = Timekeeper(
+            self.house_rules, saved.scores.boards, self.tournaments, ledger, host.local_time, now
+        )
         self.backup_watch = BackupWatch(saved.backups, host.backup_status, now)
         self._applied: Config | None = None
 
@@ -135,13 +139,22 @@ class Cabinet:
             self.cashier.settings = self.config.money
             saved.owner.bar, saved.owner.currency = Bar(bar.name, bar.logo, bar.lines), bar.currency
 
+    def begin_turn(self, name: str) -> None:
+        """Opens the visit of an entrant in the tournament."""
+        saved = self.saved
+        saved.terms = self.tournaments.begin_turn(name, saved.terms)
+        saved.scores.begin_visit(self.cashier.visit.number, name)
+        saved.farewell, self._visitor_is_away = None, False
+        self.apply_settings()
+
     def end_visit(
         self, ending: Ending, finished_round: bool = False, remarks: tuple[str, ...] = ()
     ) -> PayoutRecord | None:
         """Closes the visit, whose round must be over, and returns the payout of what it is due."""
         saved, cashier, payout = self.saved, self.cashier, None
         receipt = cashier.receipt()
-        saved.farewell = Farewell(receipt, finished_round, remarks)
+        saved.farewell = Farewell(receipt, finished_round, remarks, was_turn=bool(saved.tournaments.entrant))
+        self.tournaments.end_turn()
         if saved.in_visit or receipt.coins:
             won = cashier.visit.net - saved.visit.net_before if receipt.mode is Mode.COINS else 0
             self.ledger.note("leave", ending, coins=receipt.coins, visit=receipt.visit, balance_cents=receipt.balance)

@@ -8,6 +8,7 @@ from firmware.cabinet.lock import is_good_pin
 from firmware.cabinet.orders import Refusal, Why
 from firmware.cabinet.saved import EntryKind
 from firmware.cabinet.tilts import Tilt
+from firmware.config.schema import Config, game_sections
 from firmware.money.records import Method
 from hal.events import Fault
 from hal.interfaces import Ability
@@ -93,6 +94,10 @@ def refusal_of(command: Command, cabinet: Cabinet) -> Refusal | None:
         case commands.SwitchHappyHour(on=True):
             has_changes = cabinet.house_rules.usual.happy_hour.changes
             return _refuse_changes({}, cabinet) if has_changes else Refusal(Why.NO_HAPPY_HOUR)
+        case commands.StartTournament():
+            return _refuse_tournament(command, cabinet)
+        case commands.EndTournament():
+            return None if cabinet.saved.tournaments.running else Refusal(Why.NO_TOURNAMENT)
         case commands.ClearTilts():
             return _refuse_clearing(cabinet)
         case commands.PayTestCoins(coins):
@@ -116,6 +121,24 @@ def refusal_of(command: Command, cabinet: Cabinet) -> Refusal | None:
         case commands.Export():
             return None if cabinet.host.has_stick() else Refusal(Why.NO_STICK)
     return None
+
+
+def tournament_games(config: Config) -> list[str]:
+    """Returns the ids of the games at which a tournament can be held."""
+    return [game.key for game in game_sections(type(config)) if game.of(config).enabled]
+
+
+def _refuse_tournament(plan: commands.StartTournament, cabinet: Cabinet) -> Refusal | None:
+    if cabinet.saved.tournaments.running:
+        return Refusal(Why.TOURNAMENT_ON)
+    if plan.game not in tournament_games(cabinet.house_rules.standing):
+        return Refusal(Why.NO_SUCH_GAME)
+    terms = (
+        (plan.stack, commands.TOURNAMENT_STACKS),
+        (plan.rounds, commands.TOURNAMENT_ROUNDS),
+        (plan.minutes, commands.TOURNAMENT_MINUTES),
+    )
+    return next(filter(None, (_refuse_outside(value, allowed[0], allowed[-1]) for value, allowed in terms)), None)
 
 
 def _refuse_outside(number: int, low: int, high: int) -> Refusal | None:

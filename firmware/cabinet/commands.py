@@ -12,6 +12,9 @@ MOST_CREDIT = 1000
 MOST_CENTS = 100_000_000
 MOST_TEST_COINS = 10
 SESSION_DAYS = 30
+TOURNAMENT_STACKS = range(500, 1_000_001)  # cents
+TOURNAMENT_ROUNDS = range(1, 201)
+TOURNAMENT_MINUTES = range(1, 1441)
 YEARS = range(2020, 2100)
 
 
@@ -115,6 +118,19 @@ class SwitchHappyHour(Command, frozen=True):
     """Starts the happy hour now, or ends it early."""
 
     on: bool
+
+
+class StartTournament(Command, frozen=True):
+    """Starts a tournament at one game, in which each entrant gets a stack of play money and some rounds."""
+
+    game: str
+    stack: int = 10_000  # cents
+    rounds: int = 20
+    minutes: int = 120
+
+
+class EndTournament(Command, frozen=True):
+    """Ends the tournament early, once any turn in progress is over."""
 
 
 class ClearTilts(Command, frozen=True):

@@ -11,6 +11,7 @@ from firmware.cabinet.entries import MOST_UNDOABLE
 from firmware.cabinet.orders import Answer, Done, Giver, Order, Proposed, Refusal, Why
 from firmware.cabinet.proposals import Proposals
 from firmware.cabinet.tilts import Tilt
+from firmware.cabinet.tournament import Tournament
 from firmware.money.records import Ending, PayoutRecord
 
 REMEMBERED_ORDERS = 50
@@ -110,6 +111,11 @@ class Desk:
                 cabinet.saved.owner.first_day = step
             case commands.SwitchHappyHour(on):
                 cabinet.house_rules.switch_happy_hour(on, host.local_time())
+            case commands.StartTournament(game, stack, rounds, minutes):
+                time = host.local_time()
+                cabinet.tournaments.start(Tournament(game, stack, rounds, minutes, f"{time:%Y-%m-%d}" if time else ""))
+            case commands.EndTournament():
+                cabinet.tournaments.stop()
             case commands.ClearTilts():
                 for payout in cabinet.debts.covered_again:
                     cabinet.debts.send_to_hopper(payout)

@@ -44,7 +44,8 @@ class CoinIntake:
         """Whether the acceptor should let coins in."""
         saved = self._saved
         is_playing = self._activity is Activity.PLAY and not saved.tilts and not saved.owed_now
-        return not saved.ticket and (is_playing or self.testing)
+        is_tournament = saved.awaits_entrant or saved.tournaments.entrant
+        return not saved.ticket and ((is_playing and not is_tournament) or self.testing)
 
     def resume(self) -> None:
         """Credits the pulses of a coin that a restart cut short."""

@@ -48,7 +48,12 @@ def _change_between_cash_and_tokens(cabinet: Cabinet) -> None:
     # Change that is too small for a coin can never be cashed out, so it does not hold up a move to tokens.
     has_balance = cashier.purse.balance >= (1 if money.cash else money.coin_value)
     is_playing = has_balance or cashier.coins_due or cashier.purse.staked
-    if is_playing or saved.meters.balance(Account.BANKK) or saved.meters.balance(Account.OWED):
+    if (
+        is_playing
+        or saved.tournaments.entrant
+        or saved.meters.balance(Account.BANKK)
+        or saved.meters.balance(Account.OWED)
+    ):
         before = "true" if saved.cash else "false"
         raise UsageError(
             f"money.cash: a visit from when cash was {before} is still open or unpaid. "

@@ -59,6 +59,7 @@ def _hold(saved: Saved, ledger: Ledger, settings: MoneySettings) -> None:
         max((each.gift_pool for each in (settings, terms) if each.gift_pool != "none"), default=0)
     )
     saved.visit, saved.farewell = Visit(), None
+    saved.tournaments.running, saved.tournaments.entrant = None, ""
     saved.entries.entries.clear()  # they may have been undone, or paid out, since
     # The coin devices' counters have moved on.
     saved.acceptor_mark, saved.pulses, saved.ticket = None, 0, None
@@ -80,6 +81,9 @@ def _carry_over(saved: Saved, ledger: Ledger, later: Saved, knows_backup: bool) 
         saved.accounts.pool = later.accounts.pool
         _set_jackpots(saved, ledger, later.jackpots)
     saved.visit, saved.games, saved.terms, saved.cash = later.visit, later.games, later.terms, later.cash
+    # A turn is a visit, so the tournament comes with it. A new card's books know no past winners.
+    winners = later.tournaments.winners if knows_backup else later.tournaments.winners + saved.tournaments.winners
+    saved.tournaments, saved.tournaments.winners = later.tournaments, winners
     saved.last, saved.farewell, saved.tilts = later.last, later.farewell, later.tilts
     # The figures that would undo an entry belong to the books that it was made in.
     saved.entries, saved.done_orders = RecentEntries(made=later.entries.made), later.done_orders

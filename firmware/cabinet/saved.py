@@ -10,13 +10,14 @@ from firmware.cabinet.commands import FirstDayStep
 from firmware.cabinet.house_rules import HouseRulesState
 from firmware.cabinet.phones import PairedPhones
 from firmware.cabinet.scores import Scores
+from firmware.cabinet.tournament import TournamentState
 from firmware.money.cashier import Accounts, Receipt
 from firmware.money.ledger import Count, Meters
 from firmware.money.records import Method, PayoutRecord
 from hal.events import AcceptorMark
 from hal.interfaces import Ticket
 
-RECENT_NAMES = 3
+RECENT_NAMES = 13
 
 
 class Visit(Struct):
@@ -40,6 +41,7 @@ class Farewell(Struct):
     receipt: Receipt
     finished_round: bool  # Leave had to play out a round
     remarks: tuple[str, ...]  # from the games
+    was_turn: bool = False  # in a tournament
 
 
 class LastRound(Struct):
@@ -134,6 +136,7 @@ class Saved(Struct):
     recent_names: list[str] = field(default_factory=list)  # the latest first
     cash: bool = False
     scores: Scores = field(default_factory=Scores)
+    tournaments: TournamentState = field(default_factory=TournamentState)
     jackpots: dict[str, int] = field(default_factory=dict)  # the cents that each has collected
     backups: BackupState = field(default_factory=BackupState)
     entries: RecentEntries = field(default_factory=RecentEntries)
@@ -147,6 +150,11 @@ class Saved(Struct):
         return self.visit != Visit() or not self.accounts.visit.is_empty or self.accounts.purse.mode is not None
 
     @property
+    def awaits_entrant(self) -> bool:
+        """Whether a tournament is on, and nobody is playing."""
+        return self.tournaments.running is not None and not self.in_visit
+
+    @property
     def owed_now(self) -> int:
         """The coins that play waits for. Claims and held debts are not among them."""
         return sum(each.owed for each in self.accounts.payouts if each.method in (Method.HOPPER, Method.HAND))
@@ -158,12 +166,15 @@ class Saved(Struct):
     @property
     def names(self) -> list[str]:
         """Every name that the cabinet knows, once each."""
-        known = (*self.recent_names, *self.scores.boards.names)
+        known = (*self.recent_names, *self.scores.boards.names, *self.tournaments.names)
         return sorted({name.casefold(): name for name in known}.values())
 
     def remember_name(self, name: str) -> None:
-        self.recent_names = [name, *(each for each in self.recent_names if each != name)][:RECENT_NAMES]
+        self.recent_names = [name, *(each for each in self.recent_names if each.casefold() != name.casefold())][
+            :RECENT_NAMES
+        ]
 
     def forget_name(self, name: str) -> None:
         self.scores.boards.remove(name)
+        self.tournaments.forget(name)
         self.recent_names = [each for each in self.recent_names if each.casefold() != name.casefold()]

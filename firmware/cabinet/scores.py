@@ -29,10 +29,13 @@ class Scores(Struct):
     name: str = ""
     unsigned: dict[str, int] = field(default_factory=dict)  # the best score on each board
 
+    def begin_visit(self, visit: int, name: str = "") -> None:
+        self.visit, self.name, self.unsigned = visit, name, {}
+
     def post(self, visit: int, board: Board, score: int, name: str = "") -> Standing | None:
         """Returns the proudest place that it took, if that is one of those shown."""
         if visit != self.visit:
-            self.visit, self.name, self.unsigned = visit, "", {}
+            self.begin_visit(visit)
         place = Place(name or self.name or UNSIGNED, score)
         standing = self.standing(board, place)
         self.boards.post(board.id, place, board.lowest_wins)

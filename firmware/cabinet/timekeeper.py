@@ -1,9 +1,10 @@
-"""The jobs of each minute: following the happy hour's timetable, turning the boards, and watching the clock."""
+"""The jobs of each minute: timing the happy hour and the tournament, turning the boards, and watching the clock."""
 
 from collections.abc import Callable
 from datetime import datetime
 
 from firmware.cabinet.house_rules import HouseRules
+from firmware.cabinet.tournament import Tournaments
 from firmware.games.boards import Boards, night_of
 from firmware.money.ledger import Ledger
 
@@ -15,9 +16,16 @@ class Timekeeper:
     """Reads the computer's clock once a minute. `now` is the loop's steady time, in seconds."""
 
     def __init__(
-        self, rules: HouseRules, boards: Boards, ledger: Ledger, local_time: Callable[[], datetime | None], now: float
+        self,
+        rules: HouseRules,
+        boards: Boards,
+        tournaments: Tournaments,
+        ledger: Ledger,
+        local_time: Callable[[], datetime | None],
+        now: float,
     ) -> None:
         self._rules, self._boards, self._ledger, self._local_time = rules, boards, ledger, local_time
+        self._tournaments = tournaments
         self._clock, self._read_at = local_time(), now
         self._follow_clock(0)
 
@@ -37,6 +45,7 @@ class Timekeeper:
 
     def _follow_clock(self, minutes_passed: int) -> None:
         self._rules.keep_time(self._clock, minutes_passed)
+        self._tournaments.keep_time(minutes_passed)
         if self._clock:
             self._boards.keep_time(night_of(self._clock.toordinal(), self._clock.hour))
 

@@ -40,7 +40,7 @@ class Controller(Engine):
         dialogue = self.dialogue = Dialogue(cabinet.config.panel, self._words(), cabinet.now)
         self.games = Games(game_types, dialogue, cabinet, advisor)
         self.visit = VisitScreens(dialogue, cabinet, self.games)
-        self.service = ServiceScreens(dialogue, cabinet, self.desk, history)
+        self.service = ServiceScreens(dialogue, cabinet, self.desk, history, game_types)
         super().__init__(dialogue, self._screens())
 
     @property

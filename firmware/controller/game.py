@@ -115,13 +115,19 @@ class GameContext:
     def scores(self) -> Scores:
         return self._saved.scores
 
+    @property
+    def player(self) -> str:
+        """The name that this visitor has signed with, if any."""
+        return self.scores.name if self.scores.visit == self._cashier.visit.number else ""
+
     def score(self, board: Board, score: int, name: str = "") -> Standing | None:
         """Offers a score to the boards. Without a name, the visitor is invited to sign for it."""
         return self.scores.post(self._cashier.visit.number, board, score, name)
 
     def may_stake(self, cents: int) -> bool:
-        """Whether the balance covers it. A game asks before a double, or the next round of a run."""
-        return cents <= self.balance
+        """Whether the visitor may stake it. A game asks before a double, or the next round of a run."""
+        is_out_of_rounds = self._saved.tournaments.rounds_left(self._cashier) == 0
+        return cents <= self.balance and not is_out_of_rounds
 
     @property
     def animating(self) -> bool:
@@ -182,7 +188,8 @@ class GameContext:
         cashier.settle(record)
         saved.last, visit.has_result = LastRound(game, result.net, dict(result.facts)), True
         terms, unplayed = cashier.prize_terms, replace(before, balance=before.balance + wagered)
-        adds_nothing = result.net > 0 and before.mode is Mode.FREE and unplayed.prize(terms) == terms.limit
+        plays_for_prize = before.mode is Mode.FREE and not saved.tournaments.entrant
+        adds_nothing = result.net > 0 and plays_for_prize and unplayed.prize(terms) == terms.limit
         self._dialogue.presentation.outcome = Outcome(
             net=result.net,
             stake=result.stake,

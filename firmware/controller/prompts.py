@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 from typing import Generic, TypeVar
 
 from firmware.cabinet.saved import RECENT_NAMES
@@ -16,6 +17,7 @@ from firmware.words import phrase
 
 MAX_DIALLED = 999_999_999
 ROWS_AT_ONCE = 4
+LONGEST_ON_A_BUTTON = 8  # letters in a word
 QUESTIONS = (Number.state, Name.state, Choice.state, Confirm.state)
 
 Q = TypeVar("Q", Number, Name, Choice, Confirm)
@@ -197,8 +199,10 @@ class _NameDial(_Dial[Name]):
         return Screens({Name.state: self._page}, (
             *(_button(here, f"group-{n + 1}", label=partial(self._group_label, n), action=partial(self._pick_group, n),
                       offered=partial(self._group, n)) for n in range(4)),
-            *(_button(here, f"recent-{n + 1}", label=partial(self._recent, n), action=partial(self._pick_recent, n),
-                      targets=(CLOSED,), offered=partial(self._recent, n)) for n in range(RECENT_NAMES)),
+            *(_button(here, f"recent-{n + 1}", label=partial(self._recent_label, n), targets=(CLOSED,),
+                      action=partial(self._pick_recent, n), offered=partial(self._recent, n))
+              for n in range(RECENT_NAMES)),
+            _button(here, "spell", label=phrase("New name"), action=self._turn_to_spelling),
             _button(here, "previous", label=phrase("Previous letter"), action=partial(self._turn, -1), repeats=True),
             _button(here, "next", label=phrase("Next letter"), action=partial(self._turn, 1), repeats=True),
             _button(here, "add", label=phrase("Add letter"), action=lambda: self._add(self._letter())),
@@ -208,22 +212,42 @@ class _NameDial(_Dial[Name]):
 
     def _page(self) -> Page:
         words, pages = self._dialogue.words, self._layout()
-        if "add" in pages[self._dialogue.navigation.button_page % len(pages)]:
+        buttons = pages[self._dialogue.navigation.button_page % len(pages)]
+        if "recent" in buttons:
+            hint, letter = words.say("Press your name, or spell a new one."), ""
+        elif "add" in buttons:
             hint, letter = words.say("Spell a name, or press OK to keep this one."), self._letter().replace(" ", "_")
         else:
             hint, letter = words.say("Press the button that shows your next letter, or OK to keep this name."), ""
         return Page(self._question.title, (hint,), scene=Dial(str(self._prompt.value), letter))
 
     def _layout(self) -> tuple[str, ...]:
-        if self._is_crowded:
-            return "previous next add other ok", "erase recent-1 ok other", "recent-2 recent-3 back other"
         if self._prompt.letters:
             return ("group-1 group-2 group-3 group-4 ok erase",)
+        if self._is_crowded:
+            return *self._name_pages(), "previous next add other ok", "erase back ok other"
         return (
+            *self._name_pages(),
             "group-1 group-2 group-3 group-4 ok other",
-            "recent-1 recent-2 recent-3 erase ok other",
+            "erase - - other ok back",
             "previous next add other ok back",
         )
+
+    def _name_pages(self) -> list[str]:
+        """Returns the pages of recent names. They come first, so that a regular needs one press or two."""
+        names = [f"recent-{index + 1}" for index in range(RECENT_NAMES) if self._recent(index)]
+        if not names:
+            return []
+        on_first, on_others = (1, 3) if self._is_crowded else (3, 5)
+
+        def places(first: int, count: int) -> str:
+            return " ".join(name for name, _ in zip_longest(names[first : first + count], range(count), fillvalue="-"))
+
+        others = (f"{places(first, on_others)} other" for first in range(on_first, len(names), on_others))
+        return [f"{places(0, on_first)} spell ok other", *others]
+
+    def _turn_to_spelling(self) -> None:
+        self._dialogue.navigation.button_page = len(self._name_pages())
 
     def _letter(self) -> str:
         return Name.letters[self._prompt.position % len(Name.letters)]
@@ -249,7 +273,12 @@ class _NameDial(_Dial[Name]):
 
     def _recent(self, index: int) -> str:
         names = self._recent_names()
-        return names[index] if index < len(names) else ""
+        return names[index] if index < len(names) and not self._dialogue.state.service else ""
+
+    def _recent_label(self, index: int) -> str:
+        name = self._recent(index)
+        fits = all(len(word) <= LONGEST_ON_A_BUTTON for word in name.split())
+        return name if fits else f"{name[: LONGEST_ON_A_BUTTON - 1]}…"
 
     def _pick_recent(self, index: int) -> None:
         self._prompt.value, self._prompt.edited = self._recent(index), True
@@ -263,7 +292,8 @@ class _NameDial(_Dial[Name]):
         prompt = self._prompt
         if not prompt.letters:
             prompt.value, prompt.edited = str(prompt.value)[:-1], True
-        prompt.letters, self._dialogue.navigation.button_page = "", 0
+        prompt.letters = ""
+        self._turn_to_spelling()
 
 
 class _ChoiceDial(_Dial[Choice]):

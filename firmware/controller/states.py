@@ -5,6 +5,7 @@ from enum import Enum, StrEnum, auto
 
 STARTING = "starting"
 ATTRACT = "attract"
+LOBBY = "lobby"  # attract mode during a tournament
 MENU = "menu"
 BALANCE = "balance"
 HELP = "help"

@@ -41,6 +41,7 @@ class Balances(Struct, frozen=True):
     prize_coins: int = 0  # free play's prize so far
     limit_coins: int | None = None  # the most that it can come to; None in coin play, and where there is no limit
     waiting: int = 0  # cents put in during a round of free play, which become credit when it ends
+    rounds_left: int | None = None  # of a turn in a tournament
 
     @property
     def for_fun(self) -> bool:

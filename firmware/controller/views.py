@@ -9,10 +9,11 @@ from firmware.controller import states
 from firmware.controller.dialogue import Dialogue
 from firmware.controller.scenes import Marquee
 from firmware.controller.view import BUTTONS, Balances, Key, Mood, Page, View
+from firmware.controller.visit.tournament_pages import winner_page
 from firmware.controller.visit.visit import VisitScreens
 from firmware.words import Words
 
-_MOODS = {states.TILT: Mood.TILT, states.ATTRACT: Mood.ATTRACT}
+_MOODS = {states.TILT: Mood.TILT, states.ATTRACT: Mood.ATTRACT, states.LOBBY: Mood.ATTRACT}
 
 
 def cabinet_view(plain: View, dialogue: Dialogue, cabinet: Cabinet, visit: VisitScreens) -> View:
@@ -68,8 +69,11 @@ def _with_round(view: View, dialogue: Dialogue, visit: VisitScreens) -> View:
 
 
 def _bar(cabinet: Cabinet, words: Words) -> Bar:
+    """Adds the night's news to the bar's own lines."""
     owner = cabinet.saved.owner
-    if not owner.happy:
-        return owner.bar
-    news = words.say("{name} is on!", name=cabinet.config.happy_hour.name)
-    return replace(owner.bar, lines=(news, *owner.bar.lines))
+    news: list[str] = []
+    if winner := winner_page(cabinet.saved.tournaments, words):
+        news += winner.lines
+    if owner.happy:
+        news.append(words.say("{name} is on!", name=cabinet.config.happy_hour.name))
+    return replace(owner.bar, lines=(*news, *owner.bar.lines))

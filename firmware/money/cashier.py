@@ -73,6 +73,8 @@ class Cashier:
 
     @property
     def prize_terms(self) -> PrizeTerms:
+        if self.purse.for_fun:
+            return PrizeTerms(self.settings.coin_value, limit=0)
         limits = [limit for limit in (self.settings.prize_cap, self.pool) if isinstance(limit, int)]
         return PrizeTerms(self.settings.coin_value, min(limits, default=None))
 
@@ -138,6 +140,13 @@ class Cashier:
         self._empty_bankk()
         self._ledger.move(Movement.GIFT, gift)
         self._accounts.purse = Purse(Mode.FREE)
+
+    def begin_play_for_fun(self, stack: int) -> None:
+        """Begins a visit with a stack of play money that can win no prize. Change on a cash meter waits beside it."""
+        assert self.purse.mode is None
+        self._ledger.move(Movement.GIFT, stack)
+        self._accounts.purse = Purse(Mode.FREE, waiting=self.purse.balance, for_fun=True)
+        self.transfer(stack)
 
     def transfer(self, cents: int) -> None:
         purse = self.purse

@@ -22,6 +22,7 @@ class Purse(Struct, frozen=True, omit_defaults=True):
     staked: int = 0  # on the open round, and no longer in the balance
     transferred: int = 0  # from the Bankk, in this free play
     waiting: int = 0  # coins and credits that came during free play, and that will end it
+    for_fun: bool = False  # free play that can win no prize, whatever the settings allow
 
     def __post_init__(self) -> None:
         if min(self.balance, self.staked, self.transferred, self.waiting) < 0:

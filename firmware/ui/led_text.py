@@ -1,6 +1,7 @@
 """The words that the LED reels scroll. Where there is no screen, they are all that the cabinet can say."""
 
 from firmware.controller.scenes import Dial, Payout
+from firmware.controller.states import LOBBY
 from firmware.controller.view import Bar, Mood, View
 from firmware.text import printable
 from firmware.ui.signals import signals_for
@@ -12,7 +13,7 @@ PRINTED_LABELS = ("check", "transfer", "play", "leave")
 
 def led_text(view: View, has_screen: bool) -> str:
     """Returns the words to scroll. What matters most comes first, since each press starts them again."""
-    if view.mood is Mood.ATTRACT:
+    if view.mood is Mood.ATTRACT and view.state != LOBBY:
         parts = _attract(view, has_screen)
     elif has_screen or view.motion:
         parts = []

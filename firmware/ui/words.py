@@ -41,6 +41,9 @@ def meter_readings(balances: Balances, words: Words) -> list[str]:
         readings = [words.say("Coin play")] if balances.mode else []
         readings.append(words.say("Credit {amount}", amount=amount))
         return [*readings, leave_pays(balances, words)] if balances.game else readings
+    if balances.rounds_left is not None:
+        rounds = words.plural("{n} round left", "{n} rounds left", balances.rounds_left)
+        return [words.say("Tournament"), words.say("Play money {amount}", amount=amount), rounds]
     readings = [words.say("Free play"), words.say("Play money {amount}", amount=amount), _prize(balances, words)]
     if balances.waiting:
         readings.append(words.say("Coins in {amount}", amount=words.money(balances.waiting)))

@@ -27,6 +27,10 @@ _BY_CODE = {
     "period": phrase("The period meters were reset."),
     "name-removed": phrase("A name was removed from the best scores."),
     "boards": phrase("The attendant emptied the best scores ({period})."),
+    "tournament": phrase(
+        "A tournament began. Game: {game}. Stack: {stack_cents}. Rounds: {rounds}. Minutes: {minutes}."
+    ),
+    "tournament-over": phrase("The tournament ended. Entrants: {entrants}."),
     "key": phrase("The key was turned."),
     "pin": phrase("The right PIN was entered."),
     "new-pin": phrase("A new PIN was chosen."),

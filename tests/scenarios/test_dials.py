@@ -18,12 +18,12 @@ def test_thirty_seven_dollars_take_six_presses(moes):
     assert moes("choose check; press 2; press 2; press 3; press 4; press 4; press 5").game == 3700
 
 
-def test_tony_takes_twelve_presses_and_two_the_next_time(moes):
+def test_tony_takes_twelve_presses_and_one_the_next_time(moes):
     moes("choose games; choose tenzi")
     for letter in "TTTOOONNYYY":
         press_label(moes, letter)
     assert name_of(moes("press 5")) == "TONY"
-    moes("choose leave; cut; choose games; choose tenzi; press 6")
+    moes("choose leave; cut; choose games; choose tenzi")
     press_label(moes, "TONY")
     assert name_of(moes) == "TONY"
 

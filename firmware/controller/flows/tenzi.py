@@ -182,7 +182,11 @@ class Tenzi(Game[TenziMemory]):
         dice = Number(words.say("How many dice?"), min(NAMES), max(NAMES), (1,))
         return (
             Setting(
-                "name", words.say("Name"), Name(words.say("What's your name?")), self._settings.name, asked_first=True
+                "name",
+                words.say("Name"),
+                Name(words.say("What's your name?")),
+                context.player or self._settings.name,
+                asked_first=True,
             ),
             Setting("dice", words.say("Dice"), dice, self._settings.dice),
             Setting("stake", words.say("Stake"), stake, 0),

@@ -26,9 +26,11 @@ from firmware.controller.service.settings import ChangedScreens, SettingScreens
 from firmware.controller.service.setup import SetupScreens
 from firmware.controller.service.stick import STICK, StickScreens
 from firmware.controller.service.system import SYSTEM, SystemScreens
+from firmware.controller.service.tournament import TournamentScreens
 from firmware.controller.service.undo import UndoScreens
 from firmware.controller.service.visits import PastVisitScreens
 from firmware.controller.service.waiting import Waiting
+from firmware.controller.settings import GameTypes
 from firmware.controller.states import ATTEND, FIRST_DAY, SERVICE
 from firmware.money.history import History
 
@@ -36,7 +38,7 @@ from firmware.money.history import History
 class ServiceScreens:
     """Every part of the service menu. Each reads the cabinet, and changes it only through the clerk's commands."""
 
-    def __init__(self, dialogue: Dialogue, cabinet: Cabinet, desk: Desk, history: History) -> None:
+    def __init__(self, dialogue: Dialogue, cabinet: Cabinet, desk: Desk, history: History, games: GameTypes) -> None:
         key_prompt = KeyPrompt(dialogue, cabinet.lock, cabinet.try_pin)
         clerk = Clerk(dialogue, desk, key_prompt)
         changes = ChangeDialogue(dialogue, clerk, cabinet)
@@ -70,6 +72,7 @@ class ServiceScreens:
             SetupScreens(dialogue, clerk),
             BoardScreens(dialogue, clerk, cabinet),
             FirstDayScreens(dialogue, clerk, cabinet, changes, helpers),
+            TournamentScreens(dialogue, clerk, cabinet, games),
             key_prompt,
         )
 

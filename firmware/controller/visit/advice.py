@@ -70,9 +70,18 @@ class Advice:
         short, bankk = self._games.cost(game) - self._balance, self._cashier.bankk
         return min(max(USUAL_TRANSFER, short), bankk) if 0 < short <= bankk else 0
 
+    def turn_is_over(self) -> bool:
+        """Says whether an entrant in a tournament has run out of rounds, or of play money."""
+        rounds_left = self._saved.tournaments.rounds_left(self._cashier)
+        if rounds_left is None or self._saved.visit.playing:
+            return False
+        return rounds_left <= 0 or not self._can_afford(self._games.chosen)
+
     def refuse_if_broke(self) -> str:
         """Once the money has been played down below every stake, only Leave is left."""
         visit, words, games = self._saved.visit, self._dialogue.words, self._games
+        if self.turn_is_over():
+            return words.say("Your turn is over. Press 4 to see your place.")
         if not visit.has_staked or visit.playing or self._may_begin_free_play:
             return ""
         is_free = self._cashier.purse.mode is Mode.FREE
@@ -87,6 +96,8 @@ class Advice:
         return words.say("There is not enough left for the smallest stake. Press 4 to leave.")
 
     def refuse_check(self) -> str:
+        if self._saved.tournaments.entrant or self._saved.awaits_entrant:
+            return self._dialogue.words.say("There is no Bankk® during the tournament.")
         if self._cashier.has_credit:
             return self._dialogue.words.say(
                 "Free play waits until your credit is spent. Play it, or press 4 to cash it out."
@@ -113,6 +124,10 @@ class Advice:
         words, cost = self._dialogue.words, self._games.cost(game)
         if broke := self.refuse_if_broke():
             return broke
+        if self._saved.awaits_entrant:
+            return words.say("The tournament is next. One moment.")
+        if self._saved.tournaments.entrant and not cost:
+            return words.say("Choose a stake first.")
         if cost and self._balance == 0 and self._cashier.visit.is_empty:
             return f"{words.say('There is no money in the game yet.')} {self._how_to_add_money()}"
         if refusal := game.refusal(self._games.context(game), cost):
@@ -133,6 +148,8 @@ class Advice:
     @property
     def _may_begin_free_play(self) -> bool:
         cashier = self._cashier
+        if self._saved.awaits_entrant:
+            return False
         return cashier.settings.has_bankk and cashier.purse.mode is not Mode.FREE and not cashier.has_credit
 
     def _can_afford(self, game: Game[Any]) -> bool:
@@ -172,6 +189,8 @@ class Advice:
     def _how_to_add_money(self, cost: int = 0) -> str:
         """Says how to come by money, or by enough of it for a stake of `cost`."""
         words = self._dialogue.words
+        if self._saved.tournaments.entrant:
+            return words.say("Stake less.")
         if self._may_begin_free_play and self.takes_coins:
             return words.say("Press 1 to check your Bankk® balance and 2 to transfer, or insert a coin.")
         if self._may_begin_free_play:

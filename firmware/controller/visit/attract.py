@@ -11,6 +11,7 @@ from firmware.controller.view import Page, Table
 from firmware.controller.visit.advice import Advice
 from firmware.controller.visit.boards import ScoreScreens
 from firmware.controller.visit.games import Games
+from firmware.controller.visit.tournament_pages import past_winners_page, winner_page
 from firmware.words import settings as setting_words
 
 SLIDE_SECONDS = 8.0
@@ -25,6 +26,7 @@ class AttractScreen:
     ) -> None:
         self._dialogue, self._rules, self._owner = dialogue, cabinet.house_rules, cabinet.saved.owner
         self._games, self._advice, self._scores = games, advice, scores
+        self._tournaments = cabinet.saved.tournaments
 
     def screens(self) -> Screens:
         next_slide = Row((ATTRACT,), "next slide", after=SLIDE_SECONDS, action=self._dialogue.turn_page)
@@ -40,6 +42,10 @@ class AttractScreen:
             slides += [[page] for page in game.attract_pages(self._games.context(game))]
             slides += self._scores.slides(game.boards())
         slides += self._scores.slides(BIGGEST_WINS.values())
+        if past_winners := past_winners_page(self._tournaments, words):
+            slides.append([past_winners])
+        if winner := winner_page(self._tournaments, words):
+            slides = [pages for slide in slides for pages in ([winner], slide)]
         if self._owner.happy:
             happy_hour = [self._happy_hour_page()]
             slides = [pages for slide in slides for pages in (happy_hour, slide)]

@@ -14,6 +14,7 @@ from firmware.controller.states import GAMES, GOODBYE
 from firmware.controller.view import Page
 from firmware.controller.visit.games import Games
 from firmware.controller.visit.leave import LeaveScreens
+from firmware.controller.visit.tournament_pages import past_winners_page
 from firmware.games.boards import Period, Place, Standing
 from firmware.words import phrase
 
@@ -27,6 +28,7 @@ class ScoreScreens:
     def __init__(self, dialogue: Dialogue, cabinet: Cabinet, games: Games, leave: LeaveScreens) -> None:
         self._dialogue, self._games, self._leave = dialogue, games, leave
         self._scores, self._cashier = cabinet.saved.scores, cabinet.cashier
+        self._tournaments = cabinet.saved.tournaments
         self._has_screen = cabinet.config.screen.enabled
 
     # fmt: off
@@ -40,9 +42,12 @@ class ScoreScreens:
             self._leave.row(here),
             back_row(here, GAMES),
             Row((GOODBYE,), "sign", button=6, instead_of="help", label=self._sign_label, action=self._sign,
-                offered=lambda: self._has_screen and self._unsigned()),
+                offered=self.may_sign),
         ))
     # fmt: on
+
+    def may_sign(self) -> bool:
+        return self._has_screen and self._unsigned() is not None
 
     def slides(self, boards: Iterable[Board]) -> list[list[Page]]:
         """Returns, for each board that has anyone on it, a page for each period."""
@@ -59,6 +64,8 @@ class ScoreScreens:
 
     def _page(self) -> Page:
         words, pages = self._dialogue.words, [page for slide in self.slides(self._boards()) for page in slide]
+        if past_winners := past_winners_page(self._tournaments, words):
+            pages.append(past_winners)
         empty = Page(words.say(TITLE), (words.say("Nobody is on the boards yet. Be the first!"),))
         return self._dialogue.current(pages or [empty])
 

@@ -42,7 +42,7 @@ class GameScreens:
         after_play = (*game.screens, setup, *((RESULT, REMINDER) if game.takes_over_play else ()))
         return Screens(pages, (
             Row((GAMES,), game.id, button=ANY_FREE, label=game.title, action=self._choose, targets=(setup,),
-                offered=lambda: game.enabled, refusal=partial(self._advice.refuse_game, game)),
+                offered=lambda: game in self._games.offered, refusal=partial(self._advice.refuse_game, game)),
             Row((setup,), "play", button=3, label=self._given(game.play_label), targets=after_play,
                 action=partial(self._rounds.start, game), refusal=partial(self._advice.refuse_play, game)),
             self._lever.row((setup,), lambda: game, after_play),

@@ -35,13 +35,18 @@ class Games:
 
     @property
     def offered(self) -> list[Game[Any]]:
+        """Those that are switched on; or, for an entrant, the tournament's alone."""
+        state = self._cabinet.saved.tournaments
+        if state.running and state.entrant and (game := self.named(state.running.game)):
+            return [game]
         return [game for game in self if game.enabled]
 
     @property
     def chosen(self) -> Game[Any]:
         """The one that Play starts."""
         chosen = self.named(self._cabinet.saved.visit.game or self._cabinet.config.visit.first_game)
-        return chosen if chosen and chosen.enabled else self.offered[0]
+        offered = self.offered
+        return chosen if chosen and chosen in offered else offered[0]
 
     @property
     def last_played(self) -> Game[Any] | None:

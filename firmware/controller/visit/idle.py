@@ -6,12 +6,12 @@ from math import ceil, inf
 from firmware.cabinet.cabinet import Cabinet
 from firmware.controller.dialogue import Dialogue
 from firmware.controller.machine import Row, Screens
-from firmware.controller.states import ATTRACT, GOODBYE, LOCKED, PAYING, TILT, Layer, Signal
+from firmware.controller.states import ATTRACT, GOODBYE, LOBBY, LOCKED, PAYING, TILT, Layer, Signal
 from firmware.controller.visit.leave import LeaveScreens
 from firmware.money.records import Ending
 
 SERVICE_SECONDS = 300.0
-_NEVER_IDLE = (ATTRACT, TILT, PAYING, GOODBYE)
+_NEVER_IDLE = (ATTRACT, LOBBY, TILT, PAYING, GOODBYE)
 
 
 class IdleTimer:
@@ -60,7 +60,7 @@ class IdleTimer:
     def _holds_cash(self) -> bool:
         """Cash credit never times out: it waits on the meter."""
         purse = self._cashier.purse
-        return self._cashier.settings.cash and bool(purse.balance or purse.staked)
+        return self._cashier.settings.cash and not purse.for_fun and bool(purse.balance or purse.staked)
 
     def _open_to_anyone(self) -> None:
         """Whoever comes next has not played that credit down. A free game is given up."""

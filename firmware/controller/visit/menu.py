@@ -7,7 +7,7 @@ from firmware.controller.dialogue import Dialogue
 from firmware.controller.machine import Row, Screens, back_row
 from firmware.controller.questions import CENT_STEPS, Number
 from firmware.controller.scenes import Dial, Marquee, Payout
-from firmware.controller.states import BALANCE, GAMES, HELP, MENU, REMINDER, RESULT, WITH_MAIN_MENU
+from firmware.controller.states import BALANCE, GAMES, GOODBYE, HELP, MENU, REMINDER, RESULT, WITH_MAIN_MENU
 from firmware.controller.view import Page, Table
 from firmware.controller.visit import boards
 from firmware.controller.visit.advice import USUAL_TRANSFER, Advice
@@ -33,9 +33,11 @@ class MainMenu:
         rounds: Rounds,
         lever: Lever,
         leave: LeaveScreens,
+        scores: boards.ScoreScreens,
     ) -> None:
         self._dialogue, self._cashier, self._games, self._advice = dialogue, cashier, games, advice
         self._modes, self._rounds, self._lever, self._leave = modes, rounds, lever, leave
+        self._scores = scores
 
     # fmt: off
     def screens(self) -> Screens:
@@ -82,6 +84,8 @@ class MainMenu:
         """Places the six options on four buttons. Games and Help borrow the place of Check when it can be spared."""
         if self._dialogue.panel.buttons > 4 or not self._has_bankk():
             return ()
+        if self._dialogue.state.visit == GOODBYE and self._scores.may_sign():
+            return ("check sign play leave",)
         extra = "offer" if self._advice.affordable_game() else "help"
         if self._advice.has_screen and self._dialogue.state.visit == BALANCE:
             return "other transfer play leave", f"check games {extra} leave"

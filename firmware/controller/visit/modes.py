@@ -55,12 +55,15 @@ class Modes:
             prize_coins=purse.prize(terms),
             limit_coins=terms.limit if is_free else None,
             waiting=purse.waiting,
+            rounds_left=self._saved.tournaments.rounds_left(self._cashier),
         )
 
     def notice(self) -> str:
         """Says what would otherwise surprise the visitor: a coin that waits, a limit reached, or free play's end."""
         purse, terms, words = self._cashier.purse, self._cashier.prize_terms, self._dialogue.words
         if purse.mode is None or self._dialogue.state.visit in (PAYING, GOODBYE):
+            return ""
+        if self._saved.tournaments.entrant:
             return ""
         if purse.mode is Mode.COINS:
             return self._why_coin_play()
@@ -86,9 +89,13 @@ class Modes:
         return words.say("Free play is over. Its prize of {coins} is now in your credit.", coins=words.coins(prize))
 
     def _coin_is_due(self) -> bool:
-        """Says whether a coin waits, and the round that it waited for is over and has been shown."""
+        """Says whether a coin waits, and the round that it waited for is over and has been shown.
+
+        In a tournament it waits for the whole turn.
+        """
         purse = self._cashier.purse
-        return purse.waiting > 0 and not purse.staked and not self._dialogue.presentation.motion
+        must_wait = purse.staked or self._dialogue.presentation.motion or self._saved.tournaments.entrant
+        return purse.waiting > 0 and not must_wait
 
     def _begin_coin_play(self) -> None:
         self._saved.visit.free_prize = self._cashier.end_free_play()

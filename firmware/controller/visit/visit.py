@@ -19,6 +19,7 @@ from firmware.controller.visit.menu import MainMenu
 from firmware.controller.visit.modes import Modes
 from firmware.controller.visit.rounds import Rounds
 from firmware.controller.visit.shortcuts import Shortcuts
+from firmware.controller.visit.tournament import TournamentScreens
 
 
 class VisitScreens:
@@ -32,14 +33,17 @@ class VisitScreens:
         self.rounds = Rounds(dialogue, cabinet, games, advice, leave)
         self.idle = IdleTimer(dialogue, cabinet, leave)
         self._lever = Lever(dialogue, cabinet.cashier, games, advice, self.modes, self.rounds)
-        self.menu = MainMenu(dialogue, cabinet.cashier, games, advice, self.modes, self.rounds, self._lever, leave)
         scores = ScoreScreens(dialogue, cabinet, games, leave)
+        self.menu = MainMenu(
+            dialogue, cabinet.cashier, games, advice, self.modes, self.rounds, self._lever, leave, scores
+        )
         self._others = (
             Interruptions(dialogue, cabinet, games, leave),
             AttractScreen(dialogue, cabinet, games, advice, scores),
             scores,
             HelpScreen(dialogue, cabinet.cashier, games, advice.takes_coins),
             Shortcuts(dialogue, games, advice),
+            TournamentScreens(dialogue, cabinet, games, advice, leave),
         )
 
     def screens(self) -> Iterator[Screens]:

@@ -49,6 +49,9 @@ def draw(canvas: Canvas) -> None:
 
 
 def _free_play(balances: Balances, words: Words) -> list[_Meter]:
+    if balances.rounds_left is not None:
+        stack = _Meter(12, words.say("TOURNAMENT"), balances.game, words.say("play money"), WHITE)
+        return [stack, _Meter(10, words.say("ROUNDS LEFT"), words.number(balances.rounds_left), colour=GOLD)]
     if balances.waiting:
         first = _Meter(9, words.say("COINS IN"), balances.waiting, colour=GOLD)
     else:

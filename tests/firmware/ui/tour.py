@@ -117,6 +117,15 @@ def _owner(moes):
     moes("key; choose history; choose log; choose audit; key")
 
 
+def _tournament(moes):
+    moes("key; choose tournament; choose rounds; enter 1; choose start; key")
+    for name in (LONGEST_NAME, "AMY", "BO", "CY", "DI", "AMY"):
+        moes(f"choose sign-in; enter {name}")
+        if moes.mode:
+            moes("rig reels 1 1 1; pull; wait 6")
+    moes("key; choose tournament; choose end; choose ok; key; wait 200")
+
+
 def _wanderer(moes):
     """Presses at random, to find the screens and refusals that nobody thought of."""
     chance = random.Random(7)
@@ -144,6 +153,7 @@ def tour(folder, advisor=None, language="en"):
         (_keyless_owner, ("pins.key=none", "pins.lever=none", "pins.buttons=[5,6,12,13]")),
         (_claims, ("hopper.driver=claim", "money.gift_pool=12", "money.gift_per_hour=0")),
         (_owner, ()),
+        (_tournament, ()),
         (_wanderer, ()),
     )
     for walk, settings in walks:
