@@ -14,10 +14,12 @@ from firmware.cabinet.tilts import Tilt
 from firmware.config.schema import MoneySettings
 from firmware.money.carrying import carry_debts, carry_visit, catch_up_coins, hold_debts
 from firmware.money.jackpots import JackpotFunds
-from firmware.money.ledger import Count, Journal, Ledger, Movement
+from firmware.money.ledger import Account, Count, Journal, Ledger, Movement
 from firmware.money.pool import Pool
-from firmware.money.records import Method
+from firmware.money.purse import PrizeTerms
+from firmware.money.records import Method, Mode
 from firmware.money.restore import Replaced
+from firmware.money.state import USUAL_COIN_VALUE
 
 _BOOKS_TILTS = (Tilt.RESTORED, Tilt.SWAPPED, Tilt.NEW_BOOKS, Tilt.BOOKS_DAMAGED, Tilt.WRITE_FAILED)
 
@@ -48,6 +50,15 @@ def after_swap(saved: Saved, ledger: Ledger, settings: MoneySettings) -> None:
     """Treats books that someone has copied into the folder as a backup whose later history is lost."""
     _hold(saved, ledger, settings)
     _tilt(saved, ledger, Tilt.SWAPPED)
+
+
+def cents_for_visitors(saved: Saved) -> int:
+    """The most that these books owe: their payouts, and the visit's credit or prize. Play money is not among it."""
+    purse, money = saved.accounts.purse, msgspec.json.decode(saved.terms.get("money", b"{}"))
+    cap = money.get("prize_cap")
+    prize_terms = PrizeTerms(money.get("coin_value", USUAL_COIN_VALUE), cap if isinstance(cap, int) else None)
+    own_stake = 0 if purse.mode is Mode.FREE else purse.staked
+    return saved.meters.balance(Account.OWED) + purse.credit(prize_terms) + own_stake
 
 
 def _hold(saved: Saved, ledger: Ledger, settings: MoneySettings) -> None:

@@ -77,12 +77,18 @@ class BackupStore:
             return Whose.UNKNOWN
         return Whose.OURS if cabinet_of(head.identity) == cabinet_of(ours) else Whose.OTHER
 
+    @property
+    def is_new_card(self) -> bool:
+        present = head_of(self.folder.books, self.folder)
+        return bool(present and _is_unused(present))
+
     def ours_first(self, paths: Iterable[Path]) -> list[Path]:
-        """Sorts backups for a restore. Those in which no money has moved come last: they are a new card's."""
+        """Sorts backups for a restore. A new card's own come last, since they hold nothing."""
+        is_new_card = self.is_new_card
 
         def rank(path: Path) -> tuple[bool, bool]:
             head = head_of(path, self.folder)
-            return bool(head and is_unused(head)), self.whose(head) is Whose.OTHER
+            return bool(is_new_card and head and _is_unused(head)), self.whose(head) is Whose.OTHER
 
         return sorted(paths, key=rank)
 
@@ -149,7 +155,7 @@ def _moved(head: Head) -> list[int]:
     return list(map(money_of(head.state).meters.total, Movement))
 
 
-def is_unused(head: Head) -> bool:
+def _is_unused(head: Head) -> bool:
     return not any(_moved(head))
 
 

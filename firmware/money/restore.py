@@ -14,7 +14,7 @@ from msgspec import DecodeError
 from firmware.errors import MoesError
 from firmware.files import rename, sync_path
 from firmware.money.audit import audit, head_of, read_file
-from firmware.money.backups import BackupStore, Whose, is_unused
+from firmware.money.backups import BackupStore, Whose
 from firmware.money.books import Books, WriteError
 from firmware.money.copies import write_copy
 from firmware.money.database import DATABASE_ERRORS, connect
@@ -58,9 +58,7 @@ def restore(store: BackupStore, backup: Path | None, kind: Kind | None, amend: A
     with _staging(folder) as staging:
         present = head_of(folder.books, folder)
         kind = present.kind if present else kind
-        backup, head = (
-            (backup, _fetch(backup, kind, staging)) if backup else _fetch_newest(store, present, kind, staging)
-        )
+        backup, head = (backup, _fetch(backup, kind, staging)) if backup else _fetch_newest(store, kind, staging)
         whose, replaced = store.whose(head), present and _replaced(present, head, folder)
         with closing(Books(staging.path, head.kind, time.time)) as books:
             # Numbered on from every backup, so that the next one counts as the newest.
@@ -68,7 +66,7 @@ def restore(store: BackupStore, backup: Path | None, kind: Kind | None, amend: A
             books.commits = max(head.commits, present.commits if present else 0, *numbers)
             if not (replaced and replaced.is_current and replaced.knows_backup):
                 # A new card takes on the old one's cabinet. Any other stays the cabinet that it was.
-                ours = "" if _is_new_card(present) else folder.witnessed_identity
+                ours = "" if store.is_new_card else folder.witnessed_identity
                 books.identity = new_identity(ours or head.identity)
             state = with_secrets(books.state, secrets_on_card(store))
             books.commit(*amend(state, backup.name, replaced))
@@ -115,10 +113,6 @@ def _staging(folder: Folder) -> Iterator[Folder]:
         folder.release()
 
 
-def _is_new_card(present: Head | None) -> bool:
-    return bool(present and is_unused(present))
-
-
 def _replaced(present: Head, backup: Head, folder: Folder) -> Replaced:
     is_current = present.commits >= folder.witnessed_commits and folder.witnessed_identity in ("", present.identity)
     same_line = bool(backup.identity) and backup.identity == present.identity
@@ -149,11 +143,11 @@ def _fetch(backup: Path, kind: Kind | None, staging: Folder) -> Head:
         raise _UnusableBackupError(f"The books in {backup} {error.what}.", "Choose another backup.") from None
 
 
-def _fetch_newest(store: BackupStore, present: Head | None, kind: Kind | None, staging: Folder) -> tuple[Path, Head]:
+def _fetch_newest(store: BackupStore, kind: Kind | None, staging: Folder) -> tuple[Path, Head]:
     """Only a new card takes other books' backup without being told to."""
     real_first = sorted(store.backups(), key=lambda each: each.kind != "real")
     for path in store.ours_first(each.path for each in real_first if kind in (None, each.kind)):
-        if not _is_new_card(present) and store.whose(head_of(path, staging)) is Whose.OTHER:
+        if not store.is_new_card and store.whose(head_of(path, staging)) is Whose.OTHER:
             log.warning("Passing over %s, which is of other books. To restore it, name it.", path)
             continue
         try:

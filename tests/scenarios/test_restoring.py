@@ -199,6 +199,15 @@ def test_a_cabinets_own_backups_come_first_and_anothers_are_known(moes, card, tm
     assert offered[0].name < offered[1].name
 
 
+@pytest.mark.parametrize(("steps", "is_other"), [("", True), ("coin", False)])
+def test_only_a_new_card_is_first_offered_other_books(moes, card, tmp_path, steps, is_other):
+    (stick := tmp_path / "stick").mkdir()
+    moes = card.renew(moes.win_30()(f'stick in "{stick}"; export'))
+    back_up(moes.simulation.loop.cabinet.host.store, pytest.fail)
+    text = moes(f'{steps}; stick in "{stick}"; key; choose stick; choose restore').text
+    assert ("other books" in text, "$30.00" in text) == (is_other, is_other)
+
+
 def test_automatic_backups_go_to_a_stick_only_once_it_has_had_a_copy(moes, tmp_path):
     (stick := tmp_path / "stick").mkdir()
     store = moes(f'coin; stick in "{stick}"').simulation.loop.cabinet.host.store

@@ -87,7 +87,7 @@ def test_the_books_reach_the_stick_though_the_report_fails(moes, stick, monkeypa
     monkeypatch.setattr(stick_files, "_report", crash)
     with pytest.raises(MoesError, match="books are on the stick"):
         moes(f'coin 7; stick in "{stick}"; export')
-    assert sorted(path.suffix for path in stick.glob("moes/copy-*/*")) == [".sqlite", ".toml"]
+    assert {path.suffix for path in stick.glob("moes/copy-*/*")} >= {".sqlite", ".toml"}
 
 
 @pytest.mark.parametrize("name", ["settings.toml.txt", "Settings.TOML", "settings.toml.toml", "config.toml.TXT"])

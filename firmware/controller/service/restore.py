@@ -6,13 +6,14 @@ from functools import partial
 import msgspec
 
 from firmware.cabinet.host import BackupFacts, Host
+from firmware.cabinet.restored import cents_for_visitors
 from firmware.cabinet.saved import Saved
 from firmware.controller.dialogue import Dialogue
 from firmware.controller.machine import Row, Screens, back_row
 from firmware.controller.service.waiting import Waiting
 from firmware.controller.view import Page, Table
 from firmware.money.backups import Whose
-from firmware.money.ledger import Account, Count
+from firmware.money.ledger import Count
 from firmware.text import printable
 from firmware.words import phrase
 
@@ -75,7 +76,7 @@ class RestoreScreens:
         words, meters = self._dialogue.words, saved.meters
         return (
             words.number(meters.total(Count.ROUNDS)),
-            words.money(meters.balance(Account.GAME) + meters.balance(Account.OWED)),
+            words.money(cents_for_visitors(saved)),
             words.coins(meters.hopper_level),
             words.number(len(saved.owner.changes)),
         )
