@@ -2,7 +2,11 @@
 
 import random
 import re
+from concurrent.futures import Future
 
+from firmware.cabinet import commands
+from firmware.cabinet.orders import Giver, Order, Ordered
+from firmware.cabinet.phones import PageServer
 from firmware.games.blackjack.advice import Tally, Trial
 from firmware.money.backups import BackupStore, back_up
 from firmware.words.tilts import MEANINGS
@@ -126,6 +130,26 @@ def _tournament(moes):
     moes("key; choose tournament; choose end; choose ok; key; wait 200")
 
 
+def _first_day(moes):
+    moes(f"key; choose first-day; choose {moes.simulation.config.bar.language}" + "; choose next" * 6)
+    moes("choose finish; key")
+
+
+def _phone_owner(moes):
+    def from_phone(command, number):
+        moes.simulation.loop.inbox.put(Ordered(Order(command, Giver.PHONE, f"order-{number}", "Android"), Future()))
+        moes("wait 1")
+
+    moes.simulation.loop.cabinet.phones.server = PageServer("http://192.168.100.200:8080")
+    moes("key; choose phone; choose switch; choose pair")
+    from_phone(commands.AskToPair(moes.phone_link.rpartition("/")[2], "digest", "Android"), 0)
+    moes("confirm")
+    proposals = commands.GiveCredit(50), commands.ChangeSettings({"slots.triple": "12", "money.top_prize": "900"})
+    for number, proposal in enumerate(proposals, 1):
+        from_phone(proposal, number)
+        moes("confirm")
+
+
 def _wanderer(moes):
     """Presses at random, to find the screens and refusals that nobody thought of."""
     chance = random.Random(7)
@@ -154,12 +178,13 @@ def tour(folder, advisor=None, language="en"):
         (_claims, ("hopper.driver=claim", "money.gift_pool=12", "money.gift_per_hour=0")),
         (_owner, ()),
         (_tournament, ()),
+        (_first_day, ()),
+        (_phone_owner, ()),
         (_wanderer, ()),
     )
     for walk, settings in walks:
-        with Visitor.arrive(
-            folder / walk.__name__, (*settings, f"bar.language={language}"), 1, advisor or BusyLab()
-        ) as moes:
+        in_language = (*settings, f"bar.language={language}")
+        with Visitor.arrive(folder / walk.__name__, in_language, 1, advisor or BusyLab()) as moes:
             moes.simulation.on_view = keep
             walk(moes)
     return list(views.values())
