@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pygame
-from PIL import Image  # comes with matplotlib
+from PIL import Image
 
 from firmware.controller.settings import load_config
 from firmware.lab.client import LabClient
@@ -17,21 +17,27 @@ from sim.window.plan import window_for
 
 IMAGES = Path(__file__).parent / "images"
 FUNDED = "rig bankk 640; choose check; choose transfer; enter 100;"
-WIDE, UPRIGHT = (1024, 576), (405, 720)
+WIDE, UPRIGHT = (768, 432), (324, 576)
+# Each picture: the steps that lead to it, and the seconds that then pass.
 SCREENS = {
-    "games": FUNDED + "choose games",
-    "tenzi": FUNDED + "game tenzi name=AMY; rig dice 5 2 5 6 1 5 3 5 2 4  1 5 3 5 6 2; pull; pull",
-    "blackjack": FUNDED + "game blackjack bet=10; rig cards 8h 6c 3s Kd Qh 9c; pull; choose double",
-    "reels": "coin 9; game reels machine=moon coins=3; rig line star moon star; pull",
+    "free-play": (FUNDED + "rig reels 4 4 4; pull", 9),
+    "games": (FUNDED + "choose games", 0),
+    "tenzi": (FUNDED + "game tenzi name=AMY; rig dice 5 2 5 6 1 5 3 5 2 4  1 5 3 5 6 2; pull; pull", 9),
+    "blackjack": (FUNDED + "game blackjack bet=10; rig cards As 6c Kh Kd; pull", 1.7),
+    "poker": ("coin 9; game poker coins=2; rig cards Ah Kh 4s Jh Qh; pull; choose hold-1; choose hold-2", 0),
+    "reels": ("coin 9; game reels machine=moon coins=3; rig line moon star star; pull", 9),
+    "jackpot": ("coin 9; game reels machine=moon coins=3; rig line moon moon moon; pull", 6.6),
+    "leave": (FUNDED + "rig reels 4 4 4; pull; choose leave", 0),
+    "service": ("refill 300; coin 12; rig reels 1 2 3 1 2 3; pull; pull; choose leave; key", 0),
 }
 
 
 @contextmanager
-def played(steps):
+def played(steps, *settings):
     with (
         TemporaryDirectory() as folder,
         closing(LabClient(blocking=True)) as lab,
-        open_simulation(load_config(None, ()), Path(folder), 1, lab) as simulation,
+        open_simulation(load_config(None, settings), Path(folder), 1, lab) as simulation,
     ):
         simulation.rest()
         Player(simulation, print, save_shot).play(steps.replace(";", "\n"))
@@ -42,26 +48,27 @@ def as_image(surface):
     return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
 
 
-def drawn(steps, size):
-    with played(steps) as simulation:
+def drawn(name, size):
+    steps, seconds = SCREENS[name]
+    with played(steps, *(["money.top_prize=none"] if "moon" in steps else [])) as simulation:
         screen = Screen(size)
-        screen.draw(simulation.view, simulation.now + 10, settled=True)
+        screen.draw(simulation.view, simulation.now + seconds, settled=True)
         return as_image(screen.surface)
 
 
 def screens():
-    for name, steps in SCREENS.items():
-        drawn(steps, WIDE).save(IMAGES / f"{name}.jpg", quality=82)
+    for name in SCREENS:
+        drawn(name, WIDE).save(IMAGES / f"{name}.jpg", quality=72, optimize=True)
     pitch = UPRIGHT[0] + 12
     row = Image.new("RGB", (3 * pitch - 12, UPRIGHT[1]), "white")
-    for at, name in enumerate(("reels", "blackjack", "tenzi")):
-        row.paste(drawn(SCREENS[name], UPRIGHT), (at * pitch, 0))
-    row.save(IMAGES / "upright.jpg", quality=82)
+    for at, name in enumerate(("reels", "blackjack", "games")):
+        row.paste(drawn(name, UPRIGHT), (at * pitch, 0))
+    row.save(IMAGES / "upright.jpg", quality=72, optimize=True)
 
 
 def cabinet():
     """One spin as a film, and the height of its celebration as a still."""
-    rate, frames = 15, []
+    rate, frames = 12, []
     with played("rig reels 2 2 1;" + FUNDED + "pull; wait 3; rig reels 4 4 4") as simulation:
         picture = Picture(
             pygame.Surface(window_for(simulation.config.screen.picture_size)), simulation, controls_for(simulation)
@@ -72,10 +79,10 @@ def cabinet():
             simulation.run_for(1 / rate)
             picture.draw()
             image = as_image(picture.surface)
-            frames.append(image.resize((672, 412), Image.Resampling.LANCZOS))
-            if tick == 4 * rate:
-                image.save(IMAGES / "cabinet.jpg", quality=80)
-    frames[0].save(IMAGES / "spin.webp", save_all=True, append_images=frames[1:], duration=1000 // rate, quality=50)
+            frames.append(image.resize((560, 343), Image.Resampling.LANCZOS))
+            if tick == 5 * rate:
+                image.resize((1260, 772), Image.Resampling.LANCZOS).save(IMAGES / "cabinet.jpg", quality=75)
+    frames[0].save(IMAGES / "spin.webp", save_all=True, append_images=frames[1:], duration=1000 // rate, quality=40)
 
 
 if __name__ == "__main__":

@@ -141,10 +141,14 @@ def _phone_owner(moes):
         moes("wait 1")
 
     moes.simulation.loop.cabinet.phones.server = PageServer("http://192.168.100.200:8080")
+    moes('setting happy_hour.changes ["slots.triple=40"]')
     moes("key; choose phone; choose switch; choose pair")
     from_phone(commands.AskToPair(moes.phone_link.rpartition("/")[2], "digest", "Android"), 0)
     moes("confirm")
-    proposals = commands.GiveCredit(50), commands.ChangeSettings({"slots.triple": "12", "money.top_prize": "900"})
+    proposals = (
+        commands.SwitchHappyHour(on=True),
+        commands.ChangeSettings({"slots.triple": "12", "money.top_prize": "900"}),
+    )
     for number, proposal in enumerate(proposals, 1):
         from_phone(proposal, number)
         moes("confirm")
