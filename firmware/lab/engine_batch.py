@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from firmware.games.blackjack.engine import Move, Phase, Round, deal
 from firmware.games.blackjack.shoe import Shoe
 from firmware.lab.count import COUNTS, HIGHEST_COUNT, within
 from firmware.lab.experiment import Experiment
-from firmware.lab.kernel.betting import new_seats, place_bets, settle_all
+from firmware.lab.kernel.betting import new_seats, place_bet, settle, tally
 from firmware.lab.kernel.layout import SUMS, Record
 from firmware.lab.program import TableView, Turn, UserStrategy
 
@@ -30,24 +31,35 @@ class EngineBatch:
         self._drawn: list[int] = []  # the values dealt since the shuffle
         self._running: float = 0
         self._last_nets = [0] * len(self._players)
-        self.seats = new_seats(experiment)
-        self.sums: Record = np.zeros((len(self.seats), len(COUNTS)), SUMS)
+        self.seats = list(map(_plain, new_seats(experiment)))
+        self.tallies = [list(map(_plain, np.zeros(len(COUNTS), SUMS))) for _ in self.seats]
+
+    @property
+    def sums(self) -> Record:
+        return np.array([[tuple(vars(each).values()) for each in by_count] for by_count in self.tallies], SUMS)
+
+    def total(self, field: str) -> Record:
+        """Each player's value of one of a seat's fields."""
+        return np.array([getattr(seat, field) for seat in self.seats])
 
     def play(self, rounds: int) -> None:
         for _ in range(rounds):
             if self._shoe.start_round(self.shuffle):
                 self._drawn, self._running = [], 0
             place = HIGHEST_COUNT + (self._count_in_tenths(()) // 10 if self._keeps_count else 0)
-            place_bets(self.seats, place)
-            for index, (player, program) in enumerate(zip(self._players, self._programs, strict=True)):
+            for index, (seat, player, program) in enumerate(
+                zip(self.seats, self._players, self._programs, strict=True)
+            ):
+                place_bet(seat, place)
                 if program and player.betting == "own":
-                    funds = self.seats["funds"][index]
-                    self.seats["bet"][index] = min(program.decide_bet(self._table_view(index)), funds - funds % 100)
-            dealt = deal(self._rules, self.seats["bet"].tolist(), self._draw)
+                    seat.bet = min(program.decide_bet(self._table_view(index)), seat.funds - seat.funds % 100)
+            dealt = deal(self._rules, [int(seat.bet) for seat in self.seats], self._draw)
             while dealt.phase is not Phase.OVER:
                 dealt.play(self._decide(dealt), self._draw)
             self._last_nets = [dealt.net(seat) for seat in dealt.seats]
-            settle_all(self.seats, self.sums, place, np.array(self._last_nets))
+            for seat, by_count, net in zip(self.seats, self.tallies, self._last_nets, strict=True):
+                tally(by_count[place], int(seat.bet), net, 1)
+                settle(seat, net)
 
     def shuffle(self, cards: list[Card]) -> None:
         cards[:] = self._generator.permutation(cards).tolist()
@@ -73,7 +85,7 @@ class EngineBatch:
 
     def _decide(self, situation: Round) -> Move:
         index = situation.seat_index
-        spare = int(self.seats["funds"][index]) - situation.seat.wagered
+        spare = self.seats[index].funds - situation.seat.wagered
         allowed = tuple(move for move in situation.moves() if situation.cost(move) <= spare)
         if len(allowed) == 1:
             return allowed[0]
@@ -94,8 +106,8 @@ class EngineBatch:
         return TableView(
             min_bet=stakes.bet // 100,
             max_bet=stakes.max_bet // 100,
-            bankroll=stakes.bankroll and int(seat["funds"]) / 100,
-            last_net=None if seat["session_left"] == stakes.session else self._last_nets[index] / 100,
+            bankroll=stakes.bankroll and seat.funds / 100,
+            last_net=None if seat.session_left == stakes.session else self._last_nets[index] / 100,
             true_count=within(self._counter.reported, self._count_in_tenths(()) // 10),
             running_count=self._counter.start + self._running,
             seen=tuple(self._drawn),
@@ -122,3 +134,8 @@ class EngineBatch:
             self._random,
             self._counter.start + self._running_without(face_down),
         )
+
+
+def _plain(record: Record) -> SimpleNamespace:
+    """One of the kernel's records as an ordinary object, which its functions work on far faster in Python."""
+    return SimpleNamespace(**dict(zip(record.dtype.names, record.item(), strict=True)))

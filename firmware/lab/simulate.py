@@ -1,7 +1,7 @@
 """Plays experiments in batches. Each batch has its own seed, so it does not matter who plays it, or when."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import msgspec
 import numpy as np
@@ -17,8 +17,9 @@ from firmware.lab.results import Totals
 Batch = KernelBatch | EngineBatch
 
 # Changing these changes what a seed deals.
-KERNEL_BATCH = 500_000
-REFERENCE_BATCH = 5_000
+KERNEL_BATCH = 2_000_000
+ENGINE_BATCH = 5_000
+SESSIONS_SHOWN = 30
 
 _PATH_POINTS = 250
 
@@ -41,20 +42,20 @@ def play(experiments: Sequence[Experiment], pool: WorkerPool) -> Iterator[tuple[
         yield place, totals[place]
 
 
-def session_paths(experiment: Experiment, most: int) -> Iterator[tuple[list[int], Record]]:
+def session_paths(experiment: Experiment) -> Iterator[tuple[list[int], Record]]:
     """Plays the first sessions again. Gives rounds into each, and every seat's net cents by then."""
     session, bankroll = min(experiment.stakes.session, experiment.rounds), experiment.stakes.bankroll
     marks = sorted({session * point // _PATH_POINTS for point in range(_PATH_POINTS + 1)})
-    new_batch = _batch_maker(msgspec.json.encode(experiment))
+    most, new_batch = SESSIONS_SHOWN, _batch_maker(msgspec.json.encode(experiment))
     for _, batch, rounds in _batches([experiment]):
-        game = new_batch(batch)
+        table = new_batch(batch, rounds)
         for _ in range(rounds // session):
-            before, ruins = game.sums["net"].sum(axis=1), game.seats["ruins"].copy()
+            before, ruins = table.sums["net"].sum(axis=1), table.total("ruins")
             nets = []
             for step in np.diff(marks, prepend=0).tolist():
-                game.play(step)
-                ruined = game.seats["ruins"] + game.seats["ruined"] > ruins
-                nets.append(np.where(ruined, -(bankroll or 0), game.sums["net"].sum(axis=1) - before))
+                table.play(step)
+                ruined = table.total("ruins") + table.total("ruined") > ruins
+                nets.append(np.where(ruined, -(bankroll or 0), table.sums["net"].sum(axis=1) - before))
             yield marks, np.array(nets).T
             if not (most := most - 1):
                 return
@@ -63,26 +64,38 @@ def session_paths(experiment: Experiment, most: int) -> Iterator[tuple[list[int]
 def _batches(experiments: Sequence[Experiment]) -> Iterator[tuple[int, int, int]]:
     """The experiment's place, the batch's number, and its rounds. No session straddles two batches."""
     for place, experiment in enumerate(experiments):
-        session = experiment.stakes.session
-        size = max((REFERENCE_BATCH if experiment.has_program else KERNEL_BATCH) // session, 1) * session
+        size = _batch_rounds(experiment)
         for batch, start in enumerate(range(0, experiment.rounds, size)):
             yield place, batch, min(size, experiment.rounds - start)
 
 
+def _batch_rounds(experiment: Experiment) -> int:
+    session = experiment.stakes.session
+    return max((ENGINE_BATCH if experiment.has_program else KERNEL_BATCH) // session, 1) * session
+
+
 def _play_batch(encoded: bytes, batch: int, rounds: int) -> Totals:
-    game = _batch_maker(encoded)(batch)
+    table = _batch_maker(encoded)(batch, rounds)
     # The kernel's first batch holds all the blocks that are wanted.
-    blocks = min(rounds // BLOCK_ROUNDS, MOST_BLOCKS) if batch == 0 or isinstance(game, EngineBatch) else 0
-    squares = np.zeros((len(game.seats), blocks + 1))
+    blocks = min(rounds // BLOCK_ROUNDS, MOST_BLOCKS) if batch == 0 or isinstance(table, EngineBatch) else 0
+    squares = np.zeros((len(table.sums), blocks + 1))
     for block in range(blocks):
-        game.play(BLOCK_ROUNDS)
-        squares[:, block + 1] = game.sums["net_squared"].sum(axis=1)
-    game.play(rounds - blocks * BLOCK_ROUNDS)
-    return Totals(game.sums, game.seats["sessions"], game.seats["ruins"], np.diff(squares))
+        table.play(BLOCK_ROUNDS)
+        squares[:, block + 1] = table.sums["net_squared"].sum(axis=1)
+    table.play(rounds - blocks * BLOCK_ROUNDS)
+    return Totals(table.sums, table.total("sessions"), table.total("ruins"), np.diff(squares))
 
 
 @lru_cache(maxsize=4)
-def _batch_maker(encoded: bytes) -> Callable[[int], Batch]:
+def _batch_maker(encoded: bytes) -> Callable[[int, int], Batch]:
     experiment = msgspec.json.decode(encoded, type=Experiment)
-    new_batch = partial(EngineBatch, experiment) if experiment.has_program else KernelSetup(experiment).new_batch
-    return lambda batch: new_batch(np.random.SeedSequence(experiment.seed, spawn_key=(batch,)))
+    setup = None if experiment.has_program else KernelSetup(experiment)
+
+    def new_batch(batch: int, rounds: int) -> Batch:
+        seeds = np.random.SeedSequence(experiment.seed, spawn_key=(batch,))
+        if not setup:
+            return EngineBatch(experiment, seeds)
+        earlier_sessions = batch * _batch_rounds(experiment) // experiment.stakes.session
+        return KernelBatch(setup, seeds, rounds, max(SESSIONS_SHOWN - earlier_sessions, 0))
+
+    return new_batch

@@ -211,6 +211,13 @@ def whole_number(option: str, text: str, most: int) -> int:
     raise UsageError(f"{option} {quoted(text)} will not do. Use a whole number from 1 to {most:,}.")
 
 
+def compile_meanwhile() -> None:
+    """Starts on the simulator's machine code, if it is not cached, while the command loads and solves."""
+    from firmware.lab.kernel import machine_code
+
+    machine_code.compile_meanwhile()
+
+
 def seed_or_new(seed: int | None) -> int:
     return secrets.randbelow(10**9) if seed is None else seed
 

@@ -71,6 +71,7 @@ def par(
     pace, words = {"spins": spins, "throws": throws, "hands": hands}, Words(currency=settings.bar.currency)
     machines = ReelsSettings.of(settings).machines
     if machine is None:
+        options.compile_meanwhile()
         with waiting("Solving"), local_pool(workers or local_cores(), processes=False) as pool:
             sheet = odds_sheet(settings, pace, percent or 95.0, seed or 0, pool)
         if json:

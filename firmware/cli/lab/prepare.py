@@ -1,5 +1,6 @@
 """`moes lab prepare`."""
 
+from firmware.cli.lab import options
 from firmware.cli.options import ConfigOption, SetOption, configure
 from firmware.controller.flows.blackjack.settings import dealt_variants
 
@@ -15,6 +16,7 @@ def prepare(config: ConfigOption = None, overrides: SetOption = None) -> None:
     from firmware.output.terminal import say, waiting
 
     folder = check_writable()
+    options.compile_meanwhile()
     for name, rules in dealt_variants(settings).items():
         with waiting(f"Preparing {name}"):
             next(play_trial(StartTrial(0, rules, ("basic", "hi-lo"), seed=0, watched=False)))

@@ -53,6 +53,8 @@ def ramp(
         span = f"{written(limits.bet)} to {written(limits.max_bet)}"
         raise UsageError(f"Bets from {span} leave no room for --spread {spread}. Lower it, or raise --max-bet.")
 
+    options.compile_meanwhile()
+
     from firmware.lab.best_ramp import best_stakes, risk_percent
     from firmware.lab.pool import local_cores, local_pool
     from firmware.lab.show import reports

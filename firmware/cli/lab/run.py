@@ -58,6 +58,8 @@ def run(
     )
     system = options.chosen_count(count)
 
+    options.compile_meanwhile()
+
     from firmware.lab.pool import local_cores, local_pool
     from firmware.lab.show import reports
     from firmware.lab.show.progress import play_with_progress

@@ -56,6 +56,8 @@ def sweep(
     system = options.chosen_count(count)
     seed = options.seed_or_new(seed)
 
+    options.compile_meanwhile()
+
     from firmware.lab.pool import cluster_pool, local_cores, local_pool
     from firmware.lab.show import reports
     from firmware.lab.show.progress import play_with_progress

@@ -1,21 +1,21 @@
 """Bets, bankrolls and sums. A betting system is a ladder of bets, and the rung that each result leads to."""
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from firmware.lab.experiment import Experiment
-from firmware.lab.kernel.jit import entry, inlined
+from firmware.lab.kernel import inlined
 from firmware.lab.kernel.layout import PAYOFF_BITS, RUNGS, SEAT, Record
 from firmware.lab.shapes import DEALER_BLACKJACK
 
-_BOTTOMLESS = 2**62
+BOTTOMLESS = 2**62
 _PAROLI_WINS = 3
 
 
 def new_seats(experiment: Experiment) -> Record:
     stakes = experiment.stakes
     seats: Record = np.zeros(len(experiment.players), SEAT)
-    seats["bankroll"] = seats["funds"] = stakes.bankroll or _BOTTOMLESS
+    seats["bankroll"] = seats["funds"] = stakes.bankroll or BOTTOMLESS
     seats["session"] = seats["session_left"] = stakes.session
     seats["least"] = seats["bet"] = stakes.bet
     for seat, player in zip(seats, experiment.players, strict=True):
@@ -72,8 +72,14 @@ def tally(sums: Record, bet: int, net: int, times: int) -> None:
 
 @inlined
 def settle(seat: Record, net: int) -> None:
-    """A ruined player buys in again, so that the table stays full, but the session counts as lost."""
+    """Takes a round's result into the seat's betting system and its bankroll."""
     seat.rung = seat.rung_after[uint64(seat.rung), uint64(1 + (net > 0) - (net < 0))]
+    pay(seat, net)
+
+
+@inlined
+def pay(seat: Record, net: int) -> None:
+    """Adds to the bankroll. A ruined player buys in again, so the table stays full, but the session counts as lost."""
     seat.funds += net
     if seat.funds < seat.least:
         seat.ruined, seat.funds, seat.rung = 1, seat.bankroll, 0
@@ -82,16 +88,3 @@ def settle(seat: Record, net: int) -> None:
         seat.sessions += 1
         seat.ruins += seat.ruined
         seat.ruined, seat.funds, seat.rung, seat.session_left = 0, seat.bankroll, 0, seat.session
-
-
-@entry
-def place_bets(seats: Record, count: int) -> None:
-    for seat in seats:
-        place_bet(seat, count)
-
-
-@entry
-def settle_all(seats: Record, sums: Record, count: int, nets: Record) -> None:
-    for index in range(len(seats)):
-        tally(sums[index, count], seats[index].bet, nets[index], 1)
-        settle(seats[index], nets[index])

@@ -28,11 +28,13 @@ PAYOFF_BITS = 32  # payoffs are in fixed point, rounded up, so that a shift give
 # How freely a seat can play: it may do anything, it holds all the hands allowed, or it has no more money.
 FREE, FULL, BROKE = range(3)
 
-# A walk is a row for each state: the row that each kind of card leads to, then a summary. A finished hand
-# leads back to itself, so the kernel takes a fixed number of steps and has no branch to mispredict.
-_WALK = STATES * (KINDS + 1)
+# A trio numbers the values of three cards in a row. A leap is a row with, for each trio, a summary of the hand that
+# those cards would finish. So one look-up plays most hands, with no branch to mispredict.
+TRIOS = 1000
+MOST_LEAPS = 1024  # hands that play alike share one; the first finishes no hand
+DEALER_STATES = 256
 # A summary is the hand's ending, shifted, with these in the low bits.
-DRAWN, AWAITS_DEALER, UNFINISHED, SUMMARY_BITS = 15, 16, 32, 6
+DRAWN, AWAITS_DEALER, UNFINISHED, SUMMARY_BITS = 7, 8, 16, 5
 
 # A count key numbers the pairs of running count and cards seen, with a row for each running count. A card moves it
 # one place along and as many rows as its tag, so the count after any card is one look-up away.
@@ -57,9 +59,12 @@ TABLE = np.dtype(
         ("fresh", "u1", SHOE_SPACE),
         ("column", "u1", (KINDS, 32)),  # by up card and hole card; 32 makes the multiplication a shift
         ("opening", "u2", (KINDS, 32)),  # the state, by first and second card
-        ("opening_row", "u2", (KINDS, 32)),
-        ("dealer_opening_row", "u2", (KINDS, 32)),
-        ("dealer_walk", "u2", _WALK),
+        ("dealer_opening", "u1", (KINDS, 32)),  # the dealer's state, by up card and hole card
+        ("dealer_leap_row", "u2", (KINDS, 32)),
+        ("dealer_leaps", "u1", 64 * TRIOS),
+        ("dealer_after", "u1", (DEALER_STATES, 32)),
+        ("dealer_summary", "u1", DEALER_STATES),
+        ("values", "u4", KINDS),  # less one
         ("split_row", "u2", KINDS),  # of `after`, for one card of a split pair
         ("payoff", "i8", (ENDINGS, 8)),  # by the dealer's end
         ("after", "u2", 2**16),  # a row for each state and move: the state that each kind of card leads to
@@ -79,23 +84,27 @@ PLAN = np.dtype(
         ("ever_insures", "i8"),
         ("insures_from", "i8"),  # in tenths
         ("may_insure_from", "i8", KINDS),  # a place in COUNTS, by up card
-        ("walk", "u2", (COLUMNS, _WALK)),
+        ("leap_row", "u4", (COLUMNS, STATES)),
+        ("leaps", "u2", MOST_LEAPS * TRIOS),
         ("counted_walk", "u2", (len(COUNTS), COLUMNS, STATES)),  # the row of `after` for a free seat's move
         ("moves", "u1", (3, len(COUNTS), COLUMNS, STATES)),  # a bit for each move; several mean any of them
     ],
     align=True,
 )
 
+SHOES = 4  # that a lone seat is dealt in turn
 SHOE = np.dtype(
     [
         ("generator", "u8", 4),
         ("choice_key", "u8"),
         ("rounds", "i8"),  # that were played a move at a time
         ("dealt", "i8"),
-        ("outcome", "u8"),  # of a lone player's last round, until it is added in
+        ("first_seat", "i8"),  # each of a lone player's shoes has a seat, for its own session
+        ("outcome", "i8"),  # of a lone player's last round, until it is added in
         ("ready", "i8"),  # the cards before this place are shuffled
         ("end", "i8"),
         ("cards", "u4", SHOE_SPACE),  # whole words, which a processor can store twice as fast as bytes
+        ("trios", "u4", SHOE_SPACE),  # from each card on
         ("count_key", "u4", SHOE_SPACE),  # before each card
     ],
     align=True,

@@ -1,10 +1,10 @@
-"""Plays any round at any table. Indexes are cast to unsigned, which spares numba's check for negative ones."""
+"""Plays any round at any table."""
 
-from numba import int64, uint64
+from numpy import int64, uint64
 
-from firmware.lab.count import HIGHEST_COUNT
+from firmware.lab.count import COUNTS, HIGHEST_COUNT
+from firmware.lab.kernel import inlined, part
 from firmware.lab.kernel.betting import hand_net, insurance_net, place_bet, settle, tally
-from firmware.lab.kernel.jit import inlined, part
 from firmware.lab.kernel.layout import (
     ACE,
     AWAITS_DEALER,
@@ -19,60 +19,61 @@ from firmware.lab.kernel.layout import (
     Record,
 )
 from firmware.lab.kernel.shoe import count_at, extend, random_choice, start_round
-from firmware.lab.kernel.walks import walk_counted_hand, walk_dealer, walk_hand
+from firmware.lab.kernel.walks import leap_hand, walk_counted_hand, walk_dealer
 from firmware.lab.shapes import DOUBLE, HIT, SPLIT, STAND, SURRENDER
 
 INSURANCE_TURN, EARLY_SURRENDER_TURN = MOST_HANDS, MOST_HANDS + 1  # numbered after the hands
 CARDS_PER_HAND = 4  # seldom more
+_COUNTS = len(COUNTS)
 
 
 @part
 def play_rounds(
-    table: Record, plans: Record, shoe: Record, seats: Record, sums: Record, rounds: int, begun: bool
+    table: Record, plans: Record, shoe: Record, seats: Record, players: int, sums: Record, rounds: int, begun: bool
 ) -> None:
-    """A round that was `begun` elsewhere keeps its cards, which starting it again could shuffle away."""
+    """Plays rounds. One that was `begun` elsewhere keeps its cards, which starting it again could shuffle away."""
     for number in range(rounds):
         if number > 0 or not begun:
-            start_round(table, shoe, CARDS_PER_HAND * (len(seats) + 1))
-        _play_round(table, plans, shoe, seats, sums)
+            start_round(table, shoe, CARDS_PER_HAND * (players + 1))
+        _play_round(table, plans, shoe, seats, players, sums)
 
 
 @inlined
-def _play_round(table: Record, plans: Record, shoe: Record, seats: Record, sums: Record) -> None:
-    start, usual_round = shoe.dealt, CARDS_PER_HAND * (len(seats) + 1)
+def _play_round(table: Record, plans: Record, shoe: Record, seats: Record, players: int, sums: Record) -> None:
+    start, usual_round = shoe.dealt, CARDS_PER_HAND * (players + 1)
     count = count_at(table, shoe, start, 0) if table.keeps_count else HIGHEST_COUNT
-    for index in range(len(seats)):
-        place_bet(seats[index], count)
+    for index in range(players):
+        place_bet(seats[shoe.first_seat + index], count)
     # Nothing checks for the end of the shuffled cards. A round that passed it is played again, with the
     # same cards up to there and more after them.
     while True:
-        dealt, dealer_end = _play_hands(table, plans, shoe, seats, start)
+        dealt, dealer_end = _play_hands(table, plans, shoe, seats, players, start)
         if dealt <= shoe.ready:
             break
         extend(table, shoe, start, usual_round)
-    for index in range(len(seats)):
-        seat = seats[index]
+    for index in range(players):
+        seat = seats[shoe.first_seat + index]
         net = hand_net(table, seat.bet, seat.endings[0], dealer_end) + insurance_net(seat.insurance, dealer_end)
         for hand in range(1, MOST_HANDS):  # a fixed limit keeps the compiler from vectorising so short a loop
             if hand == seat.hands_held:
                 break
             net += hand_net(table, seat.bet, seat.endings[hand], dealer_end)
         settle(seat, net)
-        tally(sums[index, uint64(count)], seat.bet, net, 1)
+        tally(sums[index * _COUNTS + count], seat.bet, net, 1)
     shoe.dealt = dealt
     shoe.rounds += 1
 
 
 @inlined
-def _play_hands(table: Record, plans: Record, shoe: Record, seats: Record, start: int) -> tuple[int, int]:
+def _play_hands(table: Record, plans: Record, shoe: Record, seats: Record, players: int, start: int) -> tuple[int, int]:
     """Returns how far the shoe is dealt, and how the dealer finished."""
-    cards, players = shoe.cards, len(seats)
+    cards = shoe.cards
     up, hole = cards[uint64(start + players)], cards[uint64(start + 2 * players + 1)]
     column, hole_step = table.column[up, hole], table.hole_step[hole]
     after_deal = dealt = start + 2 * players + 1 + table.peeks
     awaited = 0
     for index in range(players):
-        plan, seat = plans[index], seats[index]
+        plan, seat = plans[index], seats[shoe.first_seat + index]
         first, second = cards[uint64(start + index)], cards[uint64(start + players + 1 + index)]
         state, seat.insurance, seat.hands_held = table.opening[first, second], 0, 1
         if plan.ever_insures and up == ACE:
@@ -86,7 +87,7 @@ def _play_hands(table: Record, plans: Record, shoe: Record, seats: Record, start
         elif plan.follows_count:
             summary = walk_counted_hand(table, plan, shoe, column, state, dealt, hole_step)
         else:
-            summary = walk_hand(table, plan, shoe, column, table.opening_row[first, second], dealt)
+            summary = leap_hand(plan, shoe, column, state, dealt)
         dealt += summary & DRAWN
         seat.endings[0] = summary >> SUMMARY_BITS
         if summary & UNFINISHED:
@@ -177,7 +178,7 @@ def _play_moves(
             if plan.follows_count:
                 summary = walk_counted_hand(table, plan, shoe, column, state, dealt, hole_step)
             else:
-                summary = walk_hand(table, plan, shoe, column, state * uint64(table.kinds + 1), dealt)
+                summary = leap_hand(plan, shoe, column, state, dealt)
             if summary & UNFINISHED:
                 break
             dealt += summary & DRAWN
@@ -185,7 +186,7 @@ def _play_moves(
 
 @part
 def decision_id(dealt: int, seat_index: int, hand_index: int) -> int:
-    """Different for every decision in a round."""
+    """A number that is different for every decision in a round."""
     return (dealt * 8 + seat_index) * 8 + hand_index
 
 

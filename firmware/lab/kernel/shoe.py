@@ -1,17 +1,14 @@
 """A shoe that is shuffled only as far as it is dealt."""
 
 from math import perm
-from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import boolean, int64, types, uint64
-from numba.extending import intrinsic
+from numpy import int64, uint64
 
-from firmware.lab.kernel.jit import inlined, part
+from firmware.lab.kernel import inlined, part
 from firmware.lab.kernel.layout import LARGEST_SHOE, OUTCOMES, SHOE, SHOE_SPACE, Record
 
-_ONE, _HALF = uint64(1), uint64(32)
+_ONE, _TWO, _HALF = uint64(1), uint64(2), uint64(32)
 CARDS_PER_WORD = 6  # 416 ** 6 is under 2 ** 53, so fewer than one word in 2,000 is thrown away
 # By the cards left: in how many ways the next few can fall, and how many words are left over when each has its share.
 _WAYS = [perm(left, min(left, CARDS_PER_WORD)) for left in range(LARGEST_SHOE + 1)]
@@ -27,6 +24,7 @@ def new_shoes(table: Record, seeds: np.random.SeedSequence, number: int) -> Reco
     shoes["count_key"], shoes["count_key"][:, 0] = table["last_key"], table["first_key"]
     shoes["dealt"] = SHOE_SPACE  # past any cut card
     shoes["outcome"] = OUTCOMES
+    shoes["first_seat"] = range(number)
     return shoes
 
 
@@ -38,17 +36,9 @@ def sfc64(a: int, b: int, c: int, counter: int) -> tuple[int, int, int, int, int
     return bits, b ^ (b >> uint64(11)), c + (c << uint64(3)), turned + bits, counter + _ONE
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _wide_product(_: Any, first: Any, second: Any) -> Any:
-    """The high and low halves of a 128-bit product, for which numba has no operator."""
-
-    def emit(context: Any, builder: Any, signature: Any, factors: Any) -> Any:
-        wide, narrow = ir.IntType(128), ir.IntType(64)
-        product = builder.mul(*(builder.zext(factor, wide) for factor in factors))
-        halves = [builder.trunc(half, narrow) for half in (builder.lshr(product, wide(64)), product)]
-        return context.make_tuple(builder, signature.return_type, halves)
-
-    return types.UniTuple(uint64, 2)(uint64, uint64), emit
+def wide_product(first: int, second: int) -> tuple[int, int]:
+    """The high and low halves of a 128-bit product. The compiler makes it one instruction."""
+    return divmod(int(first) * int(second), 2**64)
 
 
 @inlined
@@ -65,27 +55,45 @@ def _is_fair(word: int, left: int) -> bool:
 @part
 def shuffle_up_to(table: Record, shoe: Record, wanted: int) -> None:
     """Fisher and Yates's shuffle, which fixes one place at a time and so can stop and go on."""
-    if table.keeps_count and shoe.ready < table.shoe_size:
-        _shuffle(table, shoe, wanted, boolean(True))
+    first, stop = max(shoe.ready - 2, 0), min(wanted, shoe.end)
+    counted = table.keeps_count and shoe.ready < table.shoe_size
+    while shoe.ready < stop:
+        if counted:
+            _shuffle(table, shoe, stop, True)
+        else:
+            _shuffle(table, shoe, stop, False)
+    if counted:
         for past in range(1, CARDS_PER_WORD):
             shoe.count_key[uint64(table.shoe_size + past)] = table.last_key
-    else:
-        _shuffle(table, shoe, wanted, boolean(False))
+    _number_trios(table, shoe, uint64(first))
 
 
 @inlined
-def _shuffle(table: Record, shoe: Record, wanted: int, counted: bool) -> None:
+def _number_trios(table: Record, shoe: Record, first: int) -> None:
+    cards, values = shoe.cards, table.values
+    if table.kinds == 10:  # then a kind is its value, and the compiler can number many trios at once
+        for place in range(first, uint64(shoe.ready)):
+            shoe.trios[place] = 100 * cards[place] + 10 * cards[place + _ONE] + cards[place + _TWO]
+    else:
+        for place in range(first, uint64(shoe.ready)):
+            one, two, three = cards[place], cards[place + _ONE], cards[place + _TWO]
+            shoe.trios[place] = 100 * values[one] + 10 * values[two] + values[three]
+
+
+@inlined
+def _shuffle(table: Record, shoe: Record, stop: int, counted: bool) -> None:
+    """Shuffles as far as `stop`, or until it draws a word that would be unfair."""
     a, b, c, counter = shoe.generator[0], shoe.generator[1], shoe.generator[2], shoe.generator[3]
-    place, stop, end = uint64(shoe.ready), uint64(min(wanted, shoe.end)), uint64(shoe.end)
+    place, end = uint64(shoe.ready), uint64(shoe.end)
     key = int64(shoe.count_key[place])
-    while place < stop:
+    while place < uint64(stop):
         word, a, b, c, counter = sfc64(a, b, c, counter)
         left = end - place
         if not _is_fair(word, left):
-            continue
+            break
         for each in range(CARDS_PER_WORD):
             here = place + uint64(each)
-            offset, word = _wide_product(word, left - uint64(each))
+            offset, word = wide_product(word, left - uint64(each))
             card = shoe.cards[here + offset]
             shoe.cards[here + offset], shoe.cards[here] = shoe.cards[here], card
             if counted:

@@ -20,7 +20,10 @@ from firmware.lab.kernel.layout import (
     ACE,
     AWAITS_DEALER,
     COLUMNS,
+    DEALER_STATES,
+    DRAWN,
     FREE,
+    MOST_LEAPS,
     NEVER,
     NO_CARDS,
     PAYOFF_BITS,
@@ -28,8 +31,10 @@ from firmware.lab.kernel.layout import (
     PLAN,
     SPARE_ROWS,
     STATES,
+    STUCK,
     SUMMARY_BITS,
     TABLE,
+    TRIOS,
     UNFINISHED,
     Record,
 )
@@ -45,6 +50,7 @@ from firmware.lab.shapes import (
 )
 
 _BITS = {move: 1 << place for place, move in enumerate(MOVES)}
+_VALUES = 10
 
 
 class Tables:
@@ -59,7 +65,6 @@ class Tables:
         self._hands = [Hand([])]  # an example of each state; the first only keeps STUCK's place
         self._states: dict[Hashable, int] = {}
         self._choices: list[list[tuple[Move, ...]]] = [[(Move.STAND,)] * 3]  # by state and freedom
-        self._row_length = len(self.examples) + 1
         self._fill_rules()
         self._fill_hands()
         self._fill_dealer()
@@ -84,7 +89,7 @@ class Tables:
             plan["moves"][:, : moves.shape[1], :, : len(self._hands)] = moves
             rows = self.table["after_row"][np.arange(len(self._hands)), moves[FREE]]
             plan["counted_walk"][:counts, :, : len(self._hands)] = rows
-            self._fill_walk(plan, moves[FREE, 0])
+            self._fill_leaps(plan, moves[FREE, 0])
         return plans
 
     def _fill_rules(self) -> None:
@@ -93,6 +98,7 @@ class Tables:
         table["offers_insurance"], table["most_hands"] = rules.offers_insurance, rules.split_to_hands
         table["shoe_size"], table["cut"] = rules.shoe_size, rules.cards_before_shuffle
         table["kinds"] = len(self.examples)
+        table["values"][: len(self.examples)] = [value(card) - 1 for card in self.examples]
         table["fresh"][: rules.shoe_size] = list(map(self.kind, full_shoe(rules)))
 
     def _fill_counts(self, system: Count) -> None:
@@ -145,7 +151,7 @@ class Tables:
                 table["payoff"][ending, :-1] = paid
                 lead(state, Move.STAND, [state])
                 awaits = awaits_dealer(rules, hand) * AWAITS_DEALER
-                summaries[state] = ending << SUMMARY_BITS | awaits | len(hand.cards) - 2
+                summaries[state] = ending << SUMMARY_BITS | awaits | min(len(hand.cards) - 2, DRAWN)
                 continue
             for move in allowed:
                 if move is Move.SPLIT:
@@ -157,7 +163,6 @@ class Tables:
         table["split_row"][:kinds] = table["after_row"][after_split, _BITS[Move.HIT]]
         after_hit = self._after(np.arange(len(self._hands)), _BITS[Move.HIT])
         table["opening"][:kinds, :kinds] = after_hit[after_hit[NO_CARDS]]
-        table["opening_row"] = table["opening"] * self._row_length
 
     def _after(self, states: Record, moves: Record) -> Record:
         """With one more axis, for the next card."""
@@ -172,29 +177,31 @@ class Tables:
     def _fill_dealer(self) -> None:
         rules, table = self._rules, self.table
         hands: list[list[Card]] = []
-        rows: dict[Hashable, int] = {}
+        states: dict[Hashable, int] = {}
 
-        def row(cards: list[Card]) -> int:
-            key = (count(cards), len(cards))
-            if key not in rows:
-                rows[key] = len(hands) * self._row_length
+        def state(cards: list[Card]) -> int:
+            if states.setdefault((count(cards), len(cards)), len(hands)) == len(hands):
                 hands.append(cards)
-            return rows[key]
+            return states[count(cards), len(cards)]
 
         for up_kind, up in enumerate(self.examples):
             for hole_kind, hole in enumerate(self.examples):
-                table["dealer_opening_row"][up_kind, hole_kind] = row([up, hole])
+                table["dealer_opening"][up_kind, hole_kind] = state([up, hole])
                 table["column"][up_kind, hole_kind] = (
                     PEEKED_BLACKJACK
                     if rules.dealer_peeks and is_natural([up, hole])
                     else columns_for(rules).index(column_of([up, hole] if rules.dealer_cards_up else [up]))
                 )
-        walk = []
-        for cards in hands:
+        is_opening = np.arange(DEALER_STATES) < len(hands)
+        for place, cards in enumerate(hands):  # the list grows on the way
             hits = dealer_hits(rules, cards)
-            walk += [row([*cards, card] if hits else cards) for card in self.examples]
-            walk.append(UNFINISHED if hits else dealer_end(cards) << SUMMARY_BITS | len(cards) - 2)
-        table["dealer_walk"][: len(walk)] = walk
+            following = [state([*cards, card] if hits else cards) for card in self.examples]
+            table["dealer_after"][place, : len(following)] = following
+            table["dealer_summary"][place] = (
+                UNFINISHED if hits else dealer_end(cards) << SUMMARY_BITS | min(len(cards) - 2, DRAWN)
+            )
+        rows, leaps = _leaps(table["dealer_after"][:, :_VALUES], table["dealer_summary"], is_opening)
+        table["dealer_leap_row"], table["dealer_leaps"][: leaps.size] = rows[table["dealer_opening"]], leaps
 
     def _moves(self, strategy: Strategy) -> Record:
         """By freedom, count, column and state."""
@@ -213,15 +220,33 @@ class Tables:
             moves[FREE, :, PEEKED_BLACKJACK] = 0
         return moves
 
-    def _fill_walk(self, plan: Record, moves: Record) -> None:
-        """With one chart, a state's move is known. So a hand can stay where it stands, which saves a step."""
+    def _fill_leaps(self, plan: Record, moves: Record) -> None:
+        """With one chart, each state's move is known, by column. A hand that stops leads back to itself."""
         states = np.arange(len(self._hands))
-        following = self._after(states, moves)
         stops = np.isin(moves, (_BITS[Move.STAND], _BITS[Move.SURRENDER]))
-        summary = np.where(stops, self.table["summary_after"][self.table["after_row"][states, moves]], UNFINISHED)
-        following = np.where(stops[..., None], states[:, None], following)
-        rows = np.dstack([following * self._row_length, summary]).reshape(COLUMNS, -1)
-        plan["walk"][:, : rows.shape[1]] = rows
+        summaries = np.where(stops, self.table["summary_after"][self.table["after_row"][states, moves]], UNFINISHED)
+        following = np.where(stops[..., None], states[:, None], self._after(states, moves))
+        by_value = following[..., :_VALUES].astype(int)
+        for kind, less_one in enumerate(self.table["values"][: len(self.examples)]):  # a trio has no suits
+            by_value[..., less_one][following[..., kind] != following[..., less_one]] = STUCK
+        by_value += len(states) * np.arange(COLUMNS)[:, None, None]
+        has_two_cards = np.tile([len(hand.cards) == 2 for hand in self._hands], COLUMNS)
+        rows, leaps = _leaps(by_value.reshape(-1, _VALUES), summaries.ravel(), has_two_cards)
+        plan["leap_row"][:, : len(states)], plan["leaps"][: leaps.size] = rows.reshape(COLUMNS, -1), leaps
+
+
+def _leaps(following: Record, summaries: Record, wanted: Record) -> tuple[Record, Record]:
+    """From each state's successors by value, makes the leaps of the `wanted` ones. Returns their rows, and those."""
+    alike, steps = summaries, []
+    for _ in range(3):  # states are alike if each card takes them to states that were alike the time before
+        rows = np.ascontiguousarray(alike[following], np.int32)
+        _, examples, alike = np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_index=True, return_inverse=True)
+        steps.append(rows[examples])
+    kept = np.unique(alike[wanted])[: MOST_LEAPS - 1]
+    numbers = np.zeros(len(steps[-1]), int)
+    numbers[kept] = np.arange(1, len(kept) + 1)
+    leaps = steps[0][steps[1][steps[2][kept]]]
+    return TRIOS * numbers[alike], np.concatenate([np.full(TRIOS, UNFINISHED), leaps.ravel()])
 
 
 tables_for = lru_cache(maxsize=4)(Tables)

@@ -1,19 +1,16 @@
 """Plays most hands in a fixed number of look-ups, with no branch to mispredict."""
 
-from numba import int64, uint64
+from numpy import int64, uint64
 
-from firmware.lab.kernel.jit import inlined
+from firmware.lab.kernel import inlined
 from firmware.lab.kernel.layout import AWAITS_DEALER, DRAWN, SUMMARY_BITS, UNFINISHED, Record
 from firmware.lab.kernel.shoe import count_at
 
 
 @inlined
-def walk_hand(table: Record, plan: Record, shoe: Record, column: int, row: int, dealt: int) -> int:
-    """The summary of a hand played by one chart. An unfinished hand counts as having drawn nothing."""
-    walk = plan.walk[column]
-    for ahead in range(3):
-        row = walk[row + shoe.cards[uint64(dealt + ahead)]]
-    return int(int64(walk[row + uint64(table.kinds)]))
+def leap_hand(plan: Record, shoe: Record, column: int, state: int, dealt: int) -> int:
+    """The summary of two cards played by one chart. An unfinished hand counts as having drawn nothing."""
+    return int(int64(plan.leaps[plan.leap_row[column, state] + shoe.trios[uint64(dealt)]]))
 
 
 @inlined
@@ -42,12 +39,12 @@ def _counted_step(
 @inlined
 def walk_dealer(table: Record, shoe: Record, up: int, hole: int, dealt: int, awaited: int) -> tuple[int, int]:
     """Returns how far the shoe is dealt, and how the dealer finished."""
-    walk, row, ahead = table.dealer_walk, table.dealer_opening_row[up, hole], dealt
-    while True:
-        for each in range(3):
-            row = walk[row + shoe.cards[uint64(ahead + each)]]
-        summary = int64(walk[row + uint64(table.kinds)])
-        if not summary & UNFINISHED:
-            # If nobody awaits the dealer, those cards stay in the shoe, and no payoff depends on them.
-            return dealt + (summary & DRAWN) * (awaited & AWAITS_DEALER != 0), summary >> SUMMARY_BITS
-        ahead += 3
+    summary = int64(table.dealer_leaps[table.dealer_leap_row[up, hole] + shoe.trios[uint64(dealt)]])
+    drawn = summary & DRAWN
+    if summary & UNFINISHED:
+        state = table.dealer_opening[up, hole]
+        while table.dealer_summary[state] & UNFINISHED:
+            state, drawn = table.dealer_after[state, shoe.cards[uint64(dealt + drawn)]], drawn + 1
+        summary = int64(table.dealer_summary[state])
+    # If nobody awaits the dealer, those cards stay in the shoe, and no payoff depends on them.
+    return dealt + drawn * (awaited & AWAITS_DEALER != 0), summary >> SUMMARY_BITS

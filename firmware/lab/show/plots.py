@@ -20,7 +20,6 @@ from firmware.money.forecast import Forecast
 from firmware.output.files import picture_bytes
 from firmware.text import printable
 
-PATHS = 30
 # Okabe and Ito's colours, which stay distinct to colour-blind eyes.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 _STYLE = {
@@ -126,7 +125,7 @@ def _draw_edges(axes: Axes, results: Sequence[SeatResult], colours: Sequence[str
 
 def _draw_paths(panels: Sequence[Axes], experiment: Experiment, labels: Sequence[str]) -> None:
     bankroll, money = experiment.stakes.bankroll or 0, experiment.stakes.words.short_money
-    sessions = list(session_paths(experiment, PATHS))
+    sessions = list(session_paths(experiment))
     for seat, (axes, label, colour) in enumerate(zip(panels, labels, _COLOURS, strict=False)):
         for rounds, nets in sessions:
             axes.plot(rounds, (bankroll + nets[seat]) / 100, color=colour, alpha=0.45, linewidth=0.8)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from firmware.lab.count import COUNTS
-from firmware.lab.kernel.betting import new_seats, place_bets, settle_all
+from firmware.lab.kernel.betting import new_seats, place_bet, settle, tally
 from firmware.lab.kernel.layout import SUMS
 from firmware.lab.results import figures
 from firmware.lab.simulate import session_paths
@@ -13,13 +13,14 @@ NETS = {"W": 1, "L": -1, "P": 0}
 
 def bets_for(betting, outcomes, counts=None, **stakes):
     """The dollars bet on each round, and the seat and its sums after the last."""
-    seats, sums = new_seats(experiment(seats=[f"dealer {betting}"], **stakes)), np.zeros((1, len(COUNTS)), SUMS)
-    bets = []
+    seat = new_seats(experiment(seats=[f"dealer {betting}"], **stakes)).view(np.recarray)[0]
+    sums, bets = np.zeros(1, SUMS).view(np.recarray), []
     for outcome, count in zip(outcomes, counts or [0] * len(outcomes), strict=True):
-        place_bets(seats, COUNTS.index(count))
-        bets.append(seats["bet"][0] // 100)
-        settle_all(seats, sums, COUNTS.index(count), seats["bet"] * NETS[outcome])
-    return bets, seats[0], sums
+        place_bet(seat, COUNTS.index(count))
+        bets.append(seat.bet // 100)
+        tally(sums[0], seat.bet, seat.bet * NETS[outcome], 1)
+        settle(seat, int(seat.bet * NETS[outcome]))
+    return bets, seat, sums
 
 
 @pytest.mark.parametrize(
@@ -63,9 +64,10 @@ def test_the_standard_error_matches_the_scatter_between_seeds(seat):
     assert scatter == pytest.approx(np.mean([run.standard_error_percent for run in runs]), rel=0.2)
 
 
-def test_the_plotted_paths_are_the_sessions_that_were_counted():
-    wanted = experiment(seats=["basic martingale"], rounds=4000, bankroll=20_000, session=200)
+@pytest.mark.parametrize(("seat", "bankroll"), [("basic martingale", 20_000), ("basic", 8000)])
+def test_the_plotted_paths_are_the_sessions_that_were_counted(seat, bankroll):
+    wanted = experiment(seats=[seat], rounds=4000, bankroll=bankroll, session=200)
     (played,) = results(wanted)
-    ends = [nets[0][-1] for _, nets in session_paths(wanted, 50)]
+    ends = [nets[0][-1] for _, nets in session_paths(wanted)]
     assert len(ends) == played.sessions == 20
-    assert 0 < ends.count(-20_000) == played.risk_of_ruin_percent / 5 < 20
+    assert 0 < ends.count(-bankroll) == played.risk_of_ruin_percent / 5 < 20

@@ -13,6 +13,7 @@ from firmware.controller.settings import load_config
 from firmware.errors import MoesError
 from firmware.lab import cache, client
 from firmware.lab.client import LabClient
+from firmware.lab.kernel import machine_code
 from firmware.lab.night import forecast
 from firmware.lab.offers import house_of
 from firmware.lab.solution import Solution, cache_key, stored_solution
@@ -165,16 +166,25 @@ def test_where_the_cache_goes(tmp_path, monkeypatch):
     assert "moes" in cache.cache_folder().parts
 
 
-def test_machine_code_is_cached_in_that_folder_and_may_be_damaged(tmp_path, monkeypatch):
-    from firmware.lab.kernel.jit import entry
-    from firmware.lab.kernel.play import decision_id
+TRIAL = """
+import sys
+from firmware.controller.settings import load_config
+from firmware.lab.messages import StartTrial
+from firmware.lab.trial import play_trial
 
+trials = play_trial(StartTrial(1, load_config().blackjack.variants["classic"], ("dealer", "random"), 1, watched=True))
+rounds = [trial.tallies[0].rounds for _, trial in zip(range(34), trials)]
+print(rounds[-1] - rounds[-2] > 1000, "numba" in sys.modules)
+"""
+
+
+def test_the_cabinets_trial_never_loads_numba_and_does_without_machine_code_that_is_damaged(tmp_path, monkeypatch):
+    cache.store(tmp_path, machine_code._key(), machine_code._stored() or machine_code._compile())
     monkeypatch.setenv("MOES_CACHE_DIR", str(tmp_path))
-    assert entry(decision_id.py_func)(0, 0, 2) == 2
-    (code,) = tmp_path.rglob("*.nbc")
-    code.write_bytes(code.read_bytes()[:100])
-    assert entry(decision_id.py_func)(0, 0, 2) == 2
-    assert not code.exists()
+    assert subprocess.check_output([sys.executable, "-c", TRIAL], text=True).split() == ["True", "False"]
+    (code,) = (tmp_path / "solved").iterdir()
+    code.write_bytes(code.read_bytes()[:1000])
+    assert subprocess.check_output([sys.executable, "-c", TRIAL], text=True).split() == ["False", "False"]
 
 
 def test_a_late_answer_to_an_earlier_trial_is_not_shown(lab, tmp_path, monkeypatch):

@@ -62,10 +62,10 @@ def test_one_round_is_enough():
 
 
 def test_a_seed_gives_one_result_for_any_number_of_workers():
-    command = "run --strategy basic --betting ramp --betting martingale --bankroll 500 --rounds 1700001 --seed 5"
+    command = "run --strategy basic --betting ramp --betting martingale --bankroll 500 --rounds 4700001 --seed 5"
     one, three = (answer(f"{command} --workers {workers}")["seats"] for workers in (1, 3))
     assert one == three
-    assert one[0]["sessions"] == 1700
+    assert one[0]["sessions"] == 4700
     assert 0 < one[0]["risk_of_ruin_percent"] < one[1]["risk_of_ruin_percent"] < 100
 
 
@@ -88,8 +88,8 @@ def test_ctrl_c_prints_what_was_played(monkeypatch):
         return play_batch(encoded, batch, rounds)
 
     monkeypatch.setattr(simulate, "_play_batch", interrupted)
-    stopped, short = (answer(f"run --rounds {rounds} --seed 1 --workers 1") for rounds in ("1e12", "1e6"))
-    assert (stopped["interrupted"], stopped["rounds"], stopped["seats"]) == (True, 10**6, short["seats"])
+    stopped, short = (answer(f"run --rounds {rounds} --seed 1 --workers 1") for rounds in ("1e12", "4e6"))
+    assert (stopped["interrupted"], stopped["rounds"], stopped["seats"]) == (True, 4 * 10**6, short["seats"])
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a POSIX terminal")
@@ -169,7 +169,7 @@ def test_a_wanted_paytable_never_returns_more_than_was_asked(percent, prizes):
     assert (found and (found.triple, found.pair)) == prizes
 
 
-SWEEP = "sweep --decks 1,2 --rule split_to_hands=1 --strategy basic --strategy dealer --rounds 1200000 --seed 3"
+SWEEP = "sweep --decks 1,2 --rule split_to_hands=1 --strategy basic --strategy dealer --rounds 2200000 --seed 3"
 
 
 def test_a_sweep_gives_what_each_run_would():
@@ -180,7 +180,7 @@ def test_a_sweep_gives_what_each_run_would():
         (2, "basic"),
         (2, "dealer"),
     ]
-    (seat,) = answer("run --decks 2 --rule split_to_hands=1 --rounds 1200000 --seed 3")["seats"]
+    (seat,) = answer("run --decks 2 --rule split_to_hands=1 --rounds 2200000 --seed 3")["seats"]
     assert seat.items() <= rows[2].items()
     assert Path("grid.png").read_bytes().startswith(b"\x89PNG")
     assert f"{seat['house_edge_percent']:.3f}%" in lab(f"{SWEEP} --workers 1")

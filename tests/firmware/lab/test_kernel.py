@@ -1,8 +1,9 @@
 from collections import Counter
-from itertools import cycle, islice, permutations
+from itertools import chain, cycle, islice, permutations
 from math import perm
 from random import Random
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -15,8 +16,10 @@ from firmware.lab.engine_batch import EngineBatch
 from firmware.lab.experiment import Experiment, Gambler, Stakes, Strategy
 from firmware.lab.indices import IndexPlay, Indices
 from firmware.lab.kernel import shoe as kernel_shoe
-from firmware.lab.kernel.batch import KernelSetup
+from firmware.lab.kernel.batch import KernelBatch, KernelSetup
+from firmware.lab.kernel.compiler import teach_numba
 from firmware.lab.kernel.play import EARLY_SURRENDER_TURN, INSURANCE_TURN, decision_id
+from firmware.lab.kernel.shoe import shuffle_up_to
 from firmware.lab.kernel.tables import tables_for
 from firmware.lab.ramp import parse_ramp
 from firmware.lab.shapes import MOVES
@@ -25,7 +28,14 @@ from tests.firmware.lab.support import CLASSIC, VARIANTS, experiment, random_rul
 
 
 def new_batch(wanted):
-    return KernelSetup(wanted).new_batch(np.random.SeedSequence(wanted.seed))
+    return KernelBatch(KernelSetup(wanted), np.random.SeedSequence(wanted.seed), wanted.rounds)
+
+
+@pytest.fixture(scope="module")
+def shuffle():
+    """The kernel's shuffle, compiled on its own."""
+    teach_numba()
+    return numba.njit(lambda table, shoe, wanted: shuffle_up_to(table, shoe, wanted))
 
 
 class Shadow(EngineBatch):
@@ -35,7 +45,7 @@ class Shadow(EngineBatch):
         super().__init__(wanted, np.random.SeedSequence(0))
         self.kernel_shoe, self.kinds = shoe, list(map(tables_for(wanted.rules).kind, range(52)))
         if shared:
-            self.seats, self.sums = shared.seats, shared.sums
+            self.tallies = shared.tallies
 
     def shuffle(self, cards):
         """Sorting stands for shuffling: _draw brings each card to the top as it is needed."""
@@ -53,20 +63,24 @@ class Shadow(EngineBatch):
         offers = {Phase.INSURANCE: INSURANCE_TURN, Phase.EARLY_SURRENDER: EARLY_SURRENDER_TURN}
         when = decision_id(len(self._drawn), situation.seat_index, offers.get(situation.phase, situation.hand_index))
         shoe = self.kernel_shoe
-        return sorted(allowed, key=list(Move).index)[
-            kernel_shoe.random_choice(shoe["choice_key"], shoe["rounds"] - 1, when, len(allowed))
-        ]
+        with np.errstate(over="ignore"):
+            choice = kernel_shoe.random_choice(shoe["choice_key"], shoe["rounds"] - 1, when, len(allowed))
+        return sorted(allowed, key=list(Move).index)[choice]
 
 
 def check_round_by_round(wanted):
     game = new_batch(wanted)
     first = Shadow(wanted, game.shoes[0])
     shadows = [first, *(Shadow(wanted, shoe, first) for shoe in game.shoes[1:])]
-    for shadow in islice(cycle(shadows), wanted.rounds):
+    for shadow in islice(chain([first] * game.rounds_at_one_shoe, cycle(shadows)), wanted.rounds):
         game.play(1)
         shadow.play(1)
         assert len(shadow._drawn) == shadow.kernel_shoe["dealt"]
         assert shadow.sums.tobytes() == game.sums.tobytes()
+    if wanted.stakes.bankroll:
+        for field in ("funds", "sessions", "ruins"):
+            assert game.total(field).tolist() == sum(shadow.total(field) for shadow in shadows).tolist()
+        assert set(game.total("sessions")) == {wanted.rounds // wanted.stakes.session}
     at_once = new_batch(wanted)
     at_once.play(wanted.rounds)
     assert at_once.sums.tobytes() == game.sums.tobytes()
@@ -82,6 +96,13 @@ def test_a_full_table_agrees_with_the_engine(variant):
     seats = ["basic martingale", "random", "dealer paroli", "never-bust", "basic ramp", "random paroli"]
     seats.append("hi-lo ramp" if variant == "classic" else "basic")
     check_round_by_round(experiment(VARIANTS[variant], seats, rounds=400, bankroll=4000, session=50))
+
+
+@pytest.mark.parametrize("seat", ["basic", "hi-lo ramp"])
+def test_a_lone_seat_with_a_bankroll_agrees_with_the_engine_at_every_shoe(seat):
+    wanted = experiment(seats=[seat], rounds=2530, bankroll=4000, session=100, ramp=parse_ramp("0,1@-1,3@2"))
+    assert new_batch(wanted).rounds_at_one_shoe == 100
+    check_round_by_round(wanted)
 
 
 def random_chart(rules, chance):
@@ -141,7 +162,7 @@ def test_a_flat_game_agrees_with_the_engine_on_early_surrender():
 def test_a_lone_seat_is_dealt_the_same_cards_however_its_rounds_turn_out(cut):
     """The engine takes the kernel's cards on trust, so it would not notice splits being shuffled away."""
     rules = rules_with(f"cut_card={cut}")
-    fast, plain = (new_batch(experiment(rules, bankroll=bankroll)) for bankroll in (None, 10**9))
+    fast, plain = (new_batch(experiment(rules, [seat])) for seat in ("basic", "basic paroli"))
     fast.play(500 * len(fast.shoes))
     plain.play(500)
     assert (len(fast.shoes) > 1, len(plain.shoes)) == (True, 1)
@@ -166,20 +187,21 @@ def test_the_generator_is_numpys_sfc64():
     generator = np.random.SFC64(7)
     state = generator.state["state"]["state"]
     for expected in generator.random_raw(100):
-        bits, *state = kernel_shoe.sfc64(*map(np.uint64, state))
+        with np.errstate(over="ignore"):
+            bits, *state = kernel_shoe.sfc64(*map(np.uint64, state))
         assert bits == expected
 
 
 @pytest.mark.parametrize("left", [416, 312, 53, 6, 3])
-def test_every_way_that_the_next_cards_can_fall_has_the_same_number_of_words(left):
+def test_every_way_that_the_next_cards_can_fall_has_the_same_number_of_words(shuffle, left):
     setup = KernelSetup(experiment(seats=["dealer"]))
-    shoe = setup.new_batch(np.random.SeedSequence(3)).shoes[0]
+    shoe = KernelBatch(setup, np.random.SeedSequence(3), 1).shoes[0]
 
     def placed(word):
         """None if the shuffle draws another word in place of this one."""
         shoe["cards"], shoe["ready"], shoe["end"] = np.arange(len(shoe["cards"])), 0, left
         shoe["generator"] = np.array([word, 0, 0, 0], np.uint64)
-        kernel_shoe.shuffle_up_to(setup.table, shoe, 1)
+        shuffle(setup.table, shoe, 1)
         return tuple(shoe["cards"]) if shoe["generator"][3] == 1 else None
 
     ways = perm(left, min(left, kernel_shoe.CARDS_PER_WORD))
@@ -193,14 +215,14 @@ def test_every_way_that_the_next_cards_can_fall_has_the_same_number_of_words(lef
         seen.add(placed(last))
 
 
-def shuffled(size, stops, times):
+def shuffled(shuffle, size, stops, times):
     setup = KernelSetup(experiment(seats=["dealer"]))
-    shoe = setup.new_batch(np.random.SeedSequence(3)).shoes[0]
+    shoe = KernelBatch(setup, np.random.SeedSequence(3), 1).shoes[0]
     cards, in_order = shoe["cards"][:size], np.arange(size)
     for _ in range(times):
         cards[:], shoe["ready"], shoe["end"] = in_order, 0, size
         for stop in stops:
-            kernel_shoe.shuffle_up_to(setup.table, shoe, stop)
+            shuffle(setup.table, shoe, stop)
         yield cards.copy()
 
 
@@ -210,14 +232,14 @@ def looks_even(counts, freedom):
 
 
 @pytest.mark.parametrize("stops", [(5,), (1, 3, 9)])
-def test_every_order_of_five_cards_is_as_likely(stops):
-    orders = Counter(tuple(cards.tolist()) for cards in shuffled(5, stops, 36_000))
+def test_every_order_of_five_cards_is_as_likely(shuffle, stops):
+    orders = Counter(tuple(cards.tolist()) for cards in shuffled(shuffle, 5, stops, 36_000))
     assert looks_even(np.array([orders[order] for order in permutations(range(5))]), 119)
 
 
-def test_every_card_is_as_likely_in_every_place():
+def test_every_card_is_as_likely_in_every_place(shuffle):
     counts = np.zeros((52, 52))
-    for cards in shuffled(52, (10, 52), 30_000):
+    for cards in shuffled(shuffle, 52, (10, 52), 30_000):
         counts[np.arange(52), cards] += 1
     assert looks_even(counts, 52 * 51)
 
