@@ -16,7 +16,7 @@ def test_credit_needs_no_second_turn_within_a_minute(moes):
 @pytest.mark.parametrize("settings", [(), (NO_KEY,), (NO_KEY, "pins.buttons=[5,6,12,13]")])
 def test_after_a_minute_credit_waits_for_the_key_or_the_pin(cabinet, settings):
     moes = cabinet(*settings)(f"key; wait 61; {CREDIT}")
-    assert moes.game == 0
+    assert (moes.game, "Give the visitor 5 coins of credit." in moes.text) == (0, True)
     assert (moes("key").game, moes.simulation.view.state) == (500, "service.coins")
 
 

@@ -211,3 +211,8 @@ def test_coins_too_few_for_any_game_come_back(cabinet):
     moes = cabinet("reels.enabled=false", "poker.enabled=false")("coin 6;" + LOSE)
     assert (moes.options, "Press 4 to leave" in moes.text) == (["leave"], True)
     assert moes("choose leave").tray == 1
+
+
+def test_a_win_of_play_money_is_not_celebrated_as_credit(moes):
+    assert moes.win_30().simulation.view.outcome
+    assert (moes("coin").simulation.view.outcome, moes.game) == (None, 3100)

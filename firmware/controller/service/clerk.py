@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
+from firmware.cabinet.cabinet import Cabinet
 from firmware.cabinet.commands import Command
 from firmware.cabinet.desk import Desk
 from firmware.cabinet.orders import Done, Order, Refusal, Why
 from firmware.controller.dialogue import Dialogue
 from firmware.controller.questions import Confirm
 from firmware.controller.service.key_prompt import KeyPrompt
+from firmware.words.commands import command_lines
 from firmware.words.log import log_line
 from firmware.words.refusals import refusal_line
 
@@ -15,8 +17,8 @@ from firmware.words.refusals import refusal_line
 class Clerk:
     """Gives the attendant's commands, asks for the key where one needs it, and shows the answer."""
 
-    def __init__(self, dialogue: Dialogue, desk: Desk, key_prompt: KeyPrompt) -> None:
-        self._dialogue, self._desk, self._key_prompt = dialogue, desk, key_prompt
+    def __init__(self, dialogue: Dialogue, cabinet: Cabinet, desk: Desk, key_prompt: KeyPrompt) -> None:
+        self._dialogue, self._cabinet, self._desk, self._key_prompt = dialogue, cabinet, desk, key_prompt
 
     def refusal(self, command: Command) -> str:
         """Returns why the command would be refused, which keeps its button dark; or nothing."""
@@ -28,7 +30,8 @@ class Clerk:
         dialogue = self._dialogue
         match self._desk.give(Order(command)):
             case Refusal(Why.NEEDS_KEY):
-                self._key_prompt.ask(lambda: self.give(command, then))
+                what = command_lines(command, self._cabinet.saved, self._cabinet.house_rules.usual, dialogue.words)
+                self._key_prompt.ask(lambda: self.give(command, then), what)
             case Refusal() as refusal:
                 dialogue.notify(refusal_line(refusal, dialogue.words))
             case Done() if then:

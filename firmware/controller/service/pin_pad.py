@@ -42,12 +42,12 @@ class PinPad:
         self._digits = ""
         self._lock.end_served_wait(self._dialogue.now)
 
-    def page(self) -> Page:
+    def page(self, lines: tuple[str, ...] = ()) -> Page:
         words = self._dialogue.words
         if minutes := self._minutes_locked_out():
             wait = words.plural("Try again in {n} minute.", "Try again in {n} minutes.", minutes)
             return Page(words.say("Too many wrong PINs"), (wait,))
-        return Page(words.say("PIN"), scene=stars(self._digits))
+        return Page(words.say("PIN"), lines, scene=stars(self._digits))
 
     def rows(self) -> list[Row]:
         here, out = (self._screen,), (self._way_out,)

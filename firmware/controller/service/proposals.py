@@ -12,7 +12,7 @@ from firmware.controller.service.clerk import Clerk
 from firmware.controller.states import ATTEND, SERVICE, Signal
 from firmware.controller.view import Page
 from firmware.words import phrase
-from firmware.words.phone import proposal_lines
+from firmware.words.commands import command_lines
 from firmware.words.settings import effect
 
 PROPOSAL = "service.proposal"
@@ -66,7 +66,7 @@ class ProposalScreens:
 
     def _pages(self) -> list[tuple[str, ...]]:
         words, rules, command = self._dialogue.words, self._cabinet.house_rules, self._order.command
-        sentences = list(proposal_lines(command, self._cabinet.saved, rules.usual, words))
+        sentences = list(command_lines(command, self._cabinet.saved, rules.usual, words))
         if isinstance(command, ChangeSettings):
             sentences += [effect(words, each) for each in rules.preview(command.changes).effects]
         lines = [line for sentence in sentences for line in textwrap.wrap(sentence, LINE_LENGTH)]

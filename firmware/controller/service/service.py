@@ -40,7 +40,7 @@ class ServiceScreens:
 
     def __init__(self, dialogue: Dialogue, cabinet: Cabinet, desk: Desk, history: History, games: GameTypes) -> None:
         key_prompt = KeyPrompt(dialogue, cabinet.lock, cabinet.try_pin)
-        clerk = Clerk(dialogue, desk, key_prompt)
+        clerk = Clerk(dialogue, cabinet, desk, key_prompt)
         changes = ChangeDialogue(dialogue, clerk, cabinet)
         hand_pay = HandPayScreens(dialogue, clerk, cabinet)
         self.waiting = Waiting(dialogue)

@@ -99,6 +99,7 @@ class Modes:
 
     def _begin_coin_play(self) -> None:
         self._saved.visit.free_prize = self._cashier.end_free_play()
+        self._dialogue.presentation.outcome = None  # a win of play money must not be celebrated as credit
         self._restart_tally()
 
     def _restart_tally(self) -> None:

@@ -12,8 +12,8 @@ from firmware.money.nights import night_at
 from firmware.money.records import Method, PayoutRecord
 from firmware.phone.protocol import Access, Debt, Entry, Proposal, Session, State, Status, Trouble, Update
 from firmware.words import Words, tilts
+from firmware.words.commands import command_lines
 from firmware.words.log import entry_line
-from firmware.words.phone import proposal_lines
 from firmware.words.warnings import warning_line
 
 _CURES = {"hopper-low": "Fill it, and record the refill under Collection."}
@@ -61,7 +61,7 @@ def _status(overview: Overview, saved: Saved, is_attracting: bool) -> Status:
         owed=saved.owed_now,
         debts=tuple(debt_of(each) for each in saved.accounts.payouts if each.owed and each.method in by_hand),
         proposals=tuple(
-            Proposal(each.id, each.name, tuple(proposal_lines(each.command, saved, config, words)))
+            Proposal(each.id, each.name, tuple(command_lines(each.command, saved, config, words)))
             for each in overview.proposals
         ),
         done_orders=tuple(saved.done_orders),
