@@ -14,7 +14,7 @@ import httpx
 
 from tests.support.visitor import ROOT
 
-PATIENCE = 60
+PATIENCE = 30
 
 
 def free_port():
@@ -120,7 +120,8 @@ class Ntfy:
     def __init__(self, folder):
         self.port, self._settings = free_port(), folder / "ntfy.yml"
         self.url = f"ntfy://127.0.0.1:{self.port}/{self.topic}"
-        self._settings.write_text(f"listen-http: 127.0.0.1:{self.port}\n")
+        # The tests ask it for its messages far more often than its usual limit allows.
+        self._settings.write_text(f"listen-http: 127.0.0.1:{self.port}\nvisitor-request-limit-burst: 10000\n")
 
     @contextmanager
     def running(self):

@@ -18,7 +18,7 @@ def ntfy(tmp_path):
 @needs_ntfy
 def test_an_owner_sets_up_alerts_and_is_called_and_the_address_stays_secret(serve, ntfy):
     with ntfy.running():
-        cabinet = serve("panel.door=true")
+        cabinet = serve()
         phone = cabinet.pair()
         assert "not an address" in read(phone.send_form("/phones", "/alerts/add", address="my-topic"))
         seen = [phone.send_form("/phones", "/alerts/add", address=ntfy.url).content, str(cabinet("key")).encode()]
@@ -46,7 +46,7 @@ def test_an_owner_sets_up_alerts_and_is_called_and_the_address_stays_secret(serv
 
 @needs_ntfy
 def test_an_alert_outlasts_a_dead_network_and_a_restart(serve, ntfy):
-    settings = "hopper.driver=none", f'alerts.urls=["{ntfy.url}"]'
+    settings = "hopper.driver=claim", f'alerts.urls=["{ntfy.url}"]'
     cabinet = serve(*settings)
     phone = cabinet.pair()
     cabinet("coin 7;choose leave")

@@ -26,13 +26,13 @@ def test_from_pairing_to_a_confirmed_change(serve, browser):
 
     for link in ("More", "Settings", "Slots"):
         page.get_by_role("link", name=link).locator("visible=true").click()
-    page.locator("[name='slots.stake']").fill("2")
+    page.locator("[name='slots.stake']").fill("6")
     page.get_by_role("button", name="See the effect").click()
     page.get_by_role("button", name="Propose this change").click()
     page.get_by_text("Waiting for the key").first.wait_for()
     cabinet("confirm")
     page.get_by_text("was confirmed").wait_for()
-    assert cabinet("coin 9;rig reels 1 2 3;pull")["game"] == 700
+    assert cabinet("coin 9;rig reels 1 2 3;pull")["game"] == 300
 
     for path in (
         "",

@@ -54,7 +54,7 @@ def test_a_collection_counts_once_however_it_is_sent_and_can_be_undone(serve):
 
 
 def test_a_claim_is_found_by_its_number_and_paid_once(serve):
-    cabinet = serve("hopper.driver=none")
+    cabinet = serve("hopper.driver=claim")
     phone = cabinet.pair()
     number = claim_number(cabinet("coin 7;choose leave"))
     found = phone.send_form("/claims", "/claims", number=number)
@@ -126,12 +126,12 @@ def test_a_photo_becomes_the_logo_and_nothing_else_does(serve):
 def test_a_backup_passes_its_audit_and_counts_as_a_copy_off_the_card(serve, tmp_path):
     cabinet = serve()
     phone = cabinet.pair()
-    assert "backup-stale" in cabinet("coin 5;pull;choose leave;wait 604800;wait 86400")["warnings"]
+    cabinet("coin 5;pull;choose leave")
     (tmp_path / "copy").write_bytes(phone.send_form("/backup", "/backup").content)
     with read_file(tmp_path / "copy", Folder(tmp_path)) as books:
         audit(books)
         assert books.history.round(1)
-    eventually(lambda: "backup-stale" not in cabinet("wait 60")["warnings"])
+    eventually(lambda: Folder(cabinet.folder).backup_status.left_card_at == books.head.commits)
 
 
 def test_a_code_can_be_typed_from_the_leds(serve):

@@ -1,8 +1,11 @@
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
+from firmware.phone.protocol import Poll
+from firmware.runtime.phone.answers import Answers
 from tests.support.phone import Phone, ScriptedCabinet, claim_number, eventually, read
 
 PAGES = "/ /takings /claims /visits /visits/1 /collection /settings /settings/bar /backup /phones /api/live /api/status"
@@ -10,7 +13,7 @@ FORMS = (
     "/claims /claims/pay /collection/count /collection/refill /undo /settings/bar /propose /happy-hour /logo "
     "/logo/remove /backup /phones/revoke /alerts/add /alerts/remove /alerts/test"
 )
-NO_HOPPER = "hopper.driver=none"
+CLAIMS = "hopper.driver=claim"
 
 
 @pytest.fixture(scope="module")
@@ -77,19 +80,28 @@ def test_guesses_at_the_code_are_limited_whatever_the_headers_say(serve):
     assert tries.count(429) >= 5
 
 
-def test_a_session_outlasts_a_power_cut_and_ends_when_revoked_or_old(serve):
+def test_a_session_outlasts_a_power_cut_and_ends_when_revoked(serve):
     cabinet = serve()
     owner, thief = cabinet.pair(), cabinet.pair("Android")
     cabinet("cut")
     assert "Android 2" in owner.text("/phones")
     owner.send_form("/phones", "/phones/revoke", phone="2")
     assert thief.get("/api/status").status_code == 401
-    cabinet("wait 604800;" * 5)
-    eventually(lambda: owner.get("/api/status").status_code == 401)
+
+
+@pytest.mark.parametrize(("days", "is_paired"), [(29, True), (31, False), (-31, False)])
+def test_a_session_ends_after_thirty_days_even_if_the_clock_goes_back(moes, days, is_paired):
+    loop, host = moes.simulation.loop, moes.simulation.host
+    loop.cabinet.phones.invite(0)
+    loop.cabinet.phones.hear("iPhone", "a digest", 0)
+    loop.cabinet.phones.accept()
+    host.set_clock(host.local_time() + timedelta(days=days))
+    moes("wait 11")
+    assert bool(Answers(lambda: loop).answer(Poll("", "")).access.paired) is is_paired
 
 
 def test_a_stolen_session_cannot_learn_or_reopen_a_claim(serve, tmp_path):
-    cabinet = serve(NO_HOPPER)
+    cabinet = serve(CLAIMS)
     thief = cabinet.pair()
     number = claim_number(cabinet("coin 7;choose leave"))
     eventually(lambda: thief.status["debts"])
@@ -107,7 +119,7 @@ def test_a_stolen_session_cannot_learn_or_reopen_a_claim(serve, tmp_path):
 
 
 def test_claim_numbers_cannot_be_searched_through(serve):
-    cabinet = serve(NO_HOPPER)
+    cabinet = serve(CLAIMS)
     thief = cabinet.pair()
     number = claim_number(cabinet("coin 7;choose leave"))
     for wrong in range(5):
