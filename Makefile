@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint soak dev
+.PHONY: run test lint soak words dev
 
 run: $(VENV)/.runs
 	@$(BIN)/moes
@@ -19,6 +19,9 @@ lint: dev
 soak: dev
 	$(BIN)/python -m tests.benchmarks.soak
 	$(BIN)/python -m tests.benchmarks.kills
+
+words: $(VENV)/.runs
+	$(BIN)/python -m docs.sentences $(NEW)
 
 dev: $(VENV)/.tests
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Annotated, Any, ClassVar, Literal, Self, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, cast
 
 from msgspec import Meta, defstruct
 
@@ -15,7 +16,13 @@ MAX_NAME, MAX_BAR_NAME = 16, 100
 SECRET = {"secret": True}
 """As a type's `Meta(extra=SECRET)`, this keeps the value out of every message, record, page and exported file."""
 
-Language = Literal["en", "de", "es"]
+LANGUAGES = ("en", *sorted(file.stem for file in Path(__file__).parents[1].glob("words/languages/*.po")))
+"""English, and each language that has a file of translations."""
+
+if TYPE_CHECKING:
+    Language = str
+else:
+    Language = Literal[LANGUAGES]
 KeyPath = tuple[str, ...]  # a dotted key, in its parts
 Stake = Annotated[int, Meta(ge=1, le=1_000_000, extra={"dollars": True})]
 WholeStake = Annotated[int, Meta(ge=100, le=1_000_000, multiple_of=100, extra={"dollars": True})]

@@ -21,7 +21,7 @@ from firmware.cabinet.effects import (
 )
 from firmware.config.changes import HIDDEN, changeable_entries
 from firmware.config.parsing import default_text, parse_value
-from firmware.config.schema import Config, game_sections
+from firmware.config.schema import LANGUAGES, Config, game_sections
 from firmware.config.values import literals
 from firmware.money.forecast import Forecast
 from firmware.money.ledger import Note
@@ -163,7 +163,7 @@ def phrases(config: Config) -> Iterator[str]:
     for entry in changeable_entries(config):
         yield from map(_english_label, entry.key.split("."))
         yield from filter(None, [meaning(Words(), entry.key)])
-        yield from (word for word in literals(entry.hint) if isinstance(word, str))
+        yield from (word for word in literals(entry.hint) if isinstance(word, str) and word not in LANGUAGES)
 
 
 def _english_label(name: str) -> str:

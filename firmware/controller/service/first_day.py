@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from firmware.cabinet.cabinet import Cabinet
 from firmware.cabinet.commands import ChangeSettings, Export, FirstDayStep, MarkFirstDay
 from firmware.cabinet.effects import budget_changes, free_play_budget
 from firmware.cabinet.tilts import Tilt
 from firmware.config.changes import Changes, toml_item
-from firmware.config.schema import MAX_BAR_NAME, Language
+from firmware.config.schema import LANGUAGES, MAX_BAR_NAME
 from firmware.controller.dialogue import Dialogue
 from firmware.controller.machine import ANY_FREE, Row, Screens
 from firmware.controller.questions import Choice, Name, Number
@@ -62,7 +62,7 @@ class FirstDayScreens:
             Row((ATTEND,), "new cabinet", on=Signal.CHANGED, offered=self._is_due, action=self._open, targets=here),
             *(Row(here, code, button=ANY_FREE, label=partial(setting_words.language_name, code),
                   action=partial(self._choose_language, code), offered=self._at(Step.LANGUAGE))
-              for code in get_args(Language)),
+              for code in LANGUAGES),
             *(Row(here, step.value, button=ANY_FREE, label=label, action=action, offered=self._at(step))
               for step, label, action in actions),
             helpers.hopper_test_row(FIRST_DAY, self._at(Step.PAYOUT)),
@@ -143,6 +143,7 @@ class FirstDayScreens:
                 yield words.say("Language")
                 yield words.say("Welcome. A few questions make this cabinet yours.")
                 yield words.say("You can stop at any time, and go on under First day in the service menu.")
+                yield words.say("German and Spanish are machine-translated.")
             case Step.NAME:
                 yield words.say("The bar's name")
                 yield words.say("The sign says: {name}", name=usual.bar.name)

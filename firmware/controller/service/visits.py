@@ -67,7 +67,7 @@ class PastVisitScreens:
             for _, step in steps
         )
         title = words.say("Visit {number}: page {page} of {pages}", number=number, page=index, pages=_pages(visit) - 1)
-        return Page(title, table=Table(rows, ("", words.say("Before"), words.say("Change"), words.say("After"))))
+        return Page(title, table=Table(rows, ("", words.say("Before"), words.say("Amount"), words.say("After"))))
 
     def _go_back(self, visits: int) -> None:
         self._visits_back = max(0, self._visits_back + visits)

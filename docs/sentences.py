@@ -15,7 +15,7 @@ from firmware.words.catalogue import FOLDER
 
 Source = str | tuple[str, str]  # an English sentence, or its singular and plural
 
-_ROOT = Path(__file__).parents[2]
+_ROOT = Path(__file__).parents[1]
 _PACKAGES = ("firmware", "hal")
 # These print at a command line, which is English, with a `say` of their own.
 _ENGLISH_ONLY = ("firmware/cli/", "firmware/lab/", "firmware/owner/")
