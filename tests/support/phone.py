@@ -34,10 +34,12 @@ def eventually(look):
 class ScriptedCabinet:
     """`moes script - --phone PORT`, given its steps one at a time."""
 
+    module = "firmware"
+
     def __init__(self, folder, *settings, port=None):
         self.folder, self.port = folder, port or free_port()
         self.address = f"http://127.0.0.1:{self.port}"
-        command = [sys.executable, "-m", "firmware", "script", "-", "--seed=1", f"--phone={self.port}"]
+        command = [sys.executable, "-m", self.module, "script", "-", "--seed=1", f"--phone={self.port}"]
         command += [f"--data={folder}", *(f"--set={each}" for each in settings)]
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, cwd=ROOT, stdin=pipe, stdout=pipe, stderr=pipe, text=True)
