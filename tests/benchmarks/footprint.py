@@ -24,6 +24,7 @@ from firmware.controller.settings import load_config
 from firmware.lab.client import IDLE_SECONDS
 from tests.firmware.ui.tour import tour
 from tests.support.phone import ScriptedCabinet, eventually
+from tests.support.visitor import ROOT
 
 PEAK_MIB, REST_MIB = 320, 170
 SAMPLE_SECONDS = 0.05
@@ -143,6 +144,7 @@ def main():
         (folder / "views").write_bytes(b"".join(map(pickle.dumps, tour(folder))))
         os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
         os.environ.update(VIEWS=str(folder / "views"), MOES_CACHE_DIR=str(folder / "cache"))
+        os.environ.update(re.findall(r"(MALLOC_\w+)=(\d+)", (ROOT / "systemd/moes.service").read_text()))
         for caches in ("empty", "full"):
             with sampling() as samples:
                 cabinet = DrawingCabinet(folder / caches, f'alerts.urls=["json://127.0.0.1:{server.server_port}"]')
