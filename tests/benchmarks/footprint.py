@@ -1,7 +1,8 @@
 """Whether all of the cabinet's processes fit a Pi Zero 2 W together: python -m tests.benchmarks.footprint
 
 Every screen is drawn. Then the Strategy lab runs at each table, while a paired phone opens every page and download, and
-alerts go to a server here. It rests once the lab's worker has ended. This is done with empty caches, and then with full ones.
+alerts go to a server here. It rests once the lab's worker has ended. This is done with empty caches, and again
+after `moes lab prepare`, which the installer runs with the cabinet stopped.
 
 Memory is resident (RSS) and sampled. Each process's own pages are added up, and a file that several have mapped counts
 once, at the most that any has of it. PSS would also share those files with whatever else runs on this computer.
@@ -10,6 +11,7 @@ once, at the most that any has of it. PSS would also share those files with what
 import os
 import pickle
 import re
+import subprocess
 import sys
 import time
 from collections import Counter
@@ -117,7 +119,10 @@ def use(cabinet):
     alerts_before = AlertServer.received
     try:
         for table in dealt_variants(load_config()):
-            assert "rounds played" in cabinet(f"game lab variant={table} first=basic second=hi-lo; pull")["text"]
+            cabinet(f"game lab variant={table} first=basic second=hi-lo; pull")
+            while "rounds played" not in (text := cabinet("wait 0.001")["text"]):
+                assert "could not finish" not in text
+                time.sleep(0.5)
             cabinet("choose back; choose back")
         cabinet("door open; wait 600")
         eventually(lambda: AlertServer.received > alerts_before)
@@ -146,6 +151,8 @@ def main():
         os.environ.update(VIEWS=str(folder / "views"), MOES_CACHE_DIR=str(folder / "cache"))
         os.environ.update(re.findall(r"(MALLOC_\w+)=(\d+)", (ROOT / "systemd/moes.service").read_text()))
         for caches in ("empty", "full"):
+            if caches == "full":
+                subprocess.run([sys.executable, "-m", "firmware", "lab", "prepare"], check=True, capture_output=True)
             with sampling() as samples:
                 cabinet = DrawingCabinet(folder / caches, f'alerts.urls=["json://127.0.0.1:{server.server_port}"]')
                 use(cabinet)
