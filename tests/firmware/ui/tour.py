@@ -141,7 +141,6 @@ def _phone_owner(moes):
         moes("wait 1")
 
     moes.simulation.loop.cabinet.phones.server = PageServer("http://192.168.100.200:8080")
-    moes('setting happy_hour.changes ["slots.triple=40"]')
     moes("key; choose phone; choose switch; choose pair")
     from_phone(commands.AskToPair(moes.phone_link.rpartition("/")[2], "digest", "Android"), 0)
     moes("confirm")
@@ -183,7 +182,7 @@ def tour(folder, advisor=None, language="en"):
         (_owner, ()),
         (_tournament, ()),
         (_first_day, ()),
-        (_phone_owner, ()),
+        (_phone_owner, ('happy_hour.changes=["slots.triple=40"]',)),
         (_wanderer, ()),
     )
     for walk, settings in walks:
