@@ -15,6 +15,7 @@ from firmware.ui.screen.typefaces import PLAIN
 # Few sizes, so that few fonts are open. In layout units, where the screen is 720 high.
 SIZES = (190, 150, 120, 96, 76, 64, 54, 46, 40, 36, 32, 29, 26, 24, 22, 20)
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_SMALL, _NARROWEST = 24, 0.8
 _SENTENCE_END = r"(?<=[.!?]) "
 
 
@@ -59,11 +60,14 @@ def wrap(text: str, ems: float, face: str = PLAIN, at: str = " ") -> list[str]:
 
 @lru_cache(maxsize=512)
 def fit(text: str, room: Size, largest: int, face: str) -> Fitted:
+    """Returns the largest setting that goes in. Small letters are narrowed a little before they are made smaller."""
     for size in sizes_from(largest):
-        lines = wrap(text, room[0] / size, face)
         rows = int(room[1] / (size * line_height(face)) + 1e-6)
-        if len(lines) <= rows and all(width(line, face) * size <= room[0] for line in lines):
-            return Fitted(tuple(_evened(lines, room[0] / size, face)), size, True)
+        for narrowing in (1, _NARROWEST) if size <= _SMALL else (1,):
+            ems = room[0] / size / narrowing
+            lines = wrap(text, ems, face)
+            if len(lines) <= rows and all(width(line, face) <= ems for line in lines):
+                return Fitted(tuple(_evened(lines, ems, face)), size, True)
     for size in sizes_from(largest):  # failing that, words are broken too, as a name in Chinese must be
         pieces = chopped(text, room[0] / size, face)
         if len(pieces) <= int(room[1] / (size * line_height(face)) + 1e-6):
@@ -111,7 +115,7 @@ def letters(unit: float, line: str, style: Style, room: int) -> tuple[Surface, S
     """One line at the style's size, and the size of the line itself in the middle of that picture."""
     size = int(style.size * unit)
     image = render(line, style.face, size, WHITE if style.lit else style.colour)
-    if image.get_width() > room:  # hinting can add a few pixels to the measured width
+    if image.get_width() > room:  # it was fitted narrow, or hinting has added a few pixels
         image = smoothscale(image, (room, image.get_height()))
     extent = image.get_width(), int(size * line_height(style.face))
     return neon(image, style.colour, (6 + style.size / 5) * unit) if style.lit else image, extent

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import combinations
 
 import pytest
+from babel import Locale
 from babel.messages.pofile import read_po
 
 from firmware.controller.flows.blackjack.table import CardTable
@@ -64,7 +65,7 @@ def misplaced(screen):
     for fitted, box, lines in screen.writings:
         if not (whole.contains(box) and all(box.contains(line) for line in lines)):
             yield "outside its box", fitted
-        if not fitted.whole and LONGEST_NAME[:8] not in "".join(fitted.lines):  # only such a name may be cut
+        if not fitted.whole and "WWW" not in "".join(fitted.lines):  # only such a name may be cut
             yield "cut short, or broken inside a word", fitted
         if fitted.size < SMALLEST:
             yield "too small", fitted
@@ -117,15 +118,18 @@ def words_of(text):
     return set(re.findall(r"(?<![\w./-])[^\W\d_]{3,}(?![\w/-]|\.\w)", text.lower()))
 
 
-NAMES = words_of(f"Moe Bankk AMY {LONGEST_NAME}")
+NAMES = words_of("Moe Bankk AMY PLAYER Android http English Deutsch Español Happy hour")
+LOG_HEADING = r"\d{4}-\d\d-\d\d \d\d:\d\d +[a-z: -]+$"  # its code, by which the manual knows it
 
 
 @pytest.mark.parametrize("language", TRANSLATIONS)
 def test_every_word_on_the_screen_and_the_leds_is_of_the_language(views_in, language):
-    known, strangers = words_of(translated(language)) | NAMES, {}
+    weekdays = words_of(" ".join(Locale(language).days["format"]["abbreviated"].values()))
+    known, strangers = words_of(translated(language)) | weekdays | NAMES, {}
     for view, screen, _ in frames(views_in(language), (480, 320)):
         for text in (*written(screen), *led_text(view, has_screen=False).split(" · ")):
-            strangers |= dict.fromkeys(words_of(text) - known, f"{view.state}: {text}")
+            found = words_of(re.sub(f"{LOG_HEADING}|WWW+", "", text))
+            strangers |= dict.fromkeys(found - known, f"{view.state}: {text}")
     assert not strangers, "\n".join(f"{word} in {place}" for word, place in strangers.items())
 
 

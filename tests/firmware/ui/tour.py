@@ -91,7 +91,7 @@ def _attendant(moes):
     moes("choose leds; choose next; choose next; choose back; choose lamps; key; key; choose tests; choose switches")
     moes("wait 11; choose back; choose meters; choose next; choose next; choose reset; key")
     moes("key; choose history; choose log; choose older; key")
-    codes = list(MEANINGS)
+    codes = sorted(MEANINGS, key=lambda code: code == "new-books")  # last, as it leads to the choice of language
     for first in range(0, len(codes), 3):
         moes.simulation.loop.cabinet.saved.tilts.clear()
         for code in codes[first : first + 3]:
