@@ -118,7 +118,7 @@ class Judge:
 
     def _follow_the_visits(self):
         stay, entries = self.stay, self._new_rows("entries")
-        coin_waits = stay.is_free and stay.credit and not stay.staked
+        coin_waits = stay.is_free and stay.credit and not (stay.staked or stay.in_tournament)
         moved = Counter()
         for entry in entries:
             moved[entry["movement"]] += entry["cents"]
@@ -146,7 +146,8 @@ class Judge:
                 self.totals["credits undone"] += cents < 0
                 self.offered = 0
             case "transfer":
-                stay.transfer(cents)
+                stay.transfer(cents, bool(self.state["tournaments"].get("entrant")))
+                self.totals["turns in tournaments"] += stay.in_tournament
             case "round":
                 self._end_round(step["round"])
             case "prize":

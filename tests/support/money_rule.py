@@ -56,6 +56,7 @@ class Stay:
     transferred: int = 0  # above 0 for as long as free play lasts
     staked: int = 0
     goodwill: int = 0
+    in_tournament: bool = False  # free play that wins no prize, and that no coin ends
     terms: object = None
 
     @property
@@ -65,12 +66,16 @@ class Stay:
     def prizes(self, pool):
         """The least and the most coins that free play can have won so far."""
         money = self.terms.money
-        won = max(0, self.play_money - self.transferred) // money.coin_value
+        won = 0 if self.in_tournament else max(0, self.play_money - self.transferred) // money.coin_value
         return tuple(min(won, limit(money.prize_cap), held) for held in pool.holds(money))
 
-    def transfer(self, cents):
-        promise(not self.credit, "play money joined credit")
-        promise(not self.terms.money.cash, "cash mode gave play money")
+    def transfer(self, cents, in_tournament):
+        promise(not self.in_tournament, "an entrant got more than the stack")
+        if in_tournament and not self.is_free:
+            self.in_tournament = True
+        else:
+            promise(not self.credit, "play money joined credit")
+            promise(not self.terms.money.cash, "cash mode gave play money")
         self.play_money += cents
         self.transferred += cents
 

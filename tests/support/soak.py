@@ -150,6 +150,15 @@ class Trial:
         if self.open_coins_page() and self.play("choose handpay"):
             self.play(*(f"press {button}" for button in presses))
 
+    def start_a_tournament(self, game_presses):
+        games = ["choose game"] * game_presses
+        if self.open_the_menu():
+            self.play("choose tournament", "choose rounds", "enter 3", *games, "choose start", "key")
+
+    def end_the_tournament(self):
+        if self.judge.state["tournaments"].get("running") and self.open_the_menu():
+            self.play("choose tournament", "choose end", "choose ok", "key")
+
     def undo(self):
         self.judge.totals["undos"] += self.play("undo")
 
@@ -201,8 +210,11 @@ class Trial:
     def finish(self):
         """Leaves, and then shows that the next visitor can play."""
         rounds = None
+        if self._file != self.settings:
+            self.restart_with()  # some changes leave few stakes on offer
         for _ in range(30):
             self.recover()
+            self.end_the_tournament()
             view = self.simulation.view
             if view.question:
                 self.play("press 6")
@@ -295,6 +307,7 @@ def meddle(rng, run):
         lambda: run.restore(damaged=rng.random() < 0.5): 2,
         lambda: run.play(f"credit {rng.randint(1, 6)}", *rng.choice(((), ("pull",)))) and run.undo(): 1,
         run.undo: 3,
+        lambda: run.start_a_tournament(rng.randrange(4)): 0.5,
         run.recover: 1,
     }
     rng.choices(list(deeds), list(deeds.values()))[0]()
@@ -306,6 +319,10 @@ def random_action(rng, run):
         return ("key",)
     if view.mood == "tilt":
         return (rng.choice(("attend", "attend", "attend", "coin", "wait 3", "press 4")),)
+    if "sign-in" in view.options:
+        if rng.random() < 0.15:
+            run.end_the_tournament()
+        return "choose sign-in", f"enter {rng.choice('ABCDE')}"
     if view.question:
         return (f"press {rng.choice((2, 5, 5))}",)
     if view.balances.game < 500 and not run.judge.stay.staked and rng.random() < 0.6:
