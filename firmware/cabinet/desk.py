@@ -40,10 +40,14 @@ class Desk:
             return refusal
         if order.giver is Giver.PHONE:
             return self._take_from_phone(order)
-        is_first_pin = isinstance(command, commands.ChoosePin) and not cabinet.lock.has_pin
-        if needs_key(command) and not (cabinet.lock.is_fresh(cabinet.now) or is_first_pin):
+        if order.giver is Giver.ATTENDANT and self._lacks_key(command):
             return Refusal(Why.NEEDS_KEY)
         return self._do(order)
+
+    def _lacks_key(self, command: Command) -> bool:
+        lock = self._cabinet.lock
+        is_first_pin = isinstance(command, commands.ChoosePin) and not lock.has_pin
+        return needs_key(command) and not is_first_pin and not lock.is_fresh(self._cabinet.now)
 
     def _take_from_phone(self, order: Order) -> Answer:
         saved = self._cabinet.saved
@@ -133,6 +137,7 @@ class Desk:
                 note("service", "boards", period=period.value)
             case commands.ChoosePin(digits):
                 cabinet.lock.set_pin(digits)
+                cabinet.lock.use(cabinet.now)
                 note("service", "new-pin")
                 cabinet.tilts.change_condition(Tilt.NO_PIN, present=False)
             case commands.AcceptProgram():

@@ -16,6 +16,7 @@ class Giver(StrEnum):
 
     ATTENDANT = auto()  # at the cabinet, behind the key
     PHONE = auto()
+    SHELL = auto()  # someone who can write the books of a stopped cabinet, and so needs no key
 
 
 class Order(Struct, frozen=True):

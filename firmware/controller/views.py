@@ -8,8 +8,8 @@ from firmware.cabinet.status import warnings
 from firmware.controller import states
 from firmware.controller.dialogue import Dialogue
 from firmware.controller.scenes import Marquee
+from firmware.controller.tournament_pages import winner_page
 from firmware.controller.view import BUTTONS, Balances, Key, Mood, Page, View
-from firmware.controller.visit.tournament_pages import winner_page
 from firmware.controller.visit.visit import VisitScreens
 from firmware.words import Words
 

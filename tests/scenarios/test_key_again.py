@@ -64,3 +64,7 @@ def test_with_no_door_switch_test_coins_need_the_key_and_tonight_shows_them(cabi
     assert (moes("key").tray, moes.meters.total(Count.TEST_COINS_OUT)) == (10, 10)
     text = moes("choose back; choose back").text
     assert ("Coins out 10" in text, "Hopper tests have paid out 10 coins" in text) == (True, True)
+
+
+def test_a_pin_that_has_just_been_chosen_is_not_asked_for_again(cabinet):
+    assert cabinet(NO_KEY)(f"key; {CREDIT}").game == 500

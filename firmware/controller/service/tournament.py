@@ -21,8 +21,8 @@ from firmware.controller.machine import ANY_FREE, Row, Screens, back_row
 from firmware.controller.questions import Number
 from firmware.controller.service.clerk import Clerk
 from firmware.controller.states import SERVICE
+from firmware.controller.tournament_pages import standings_table, time_left
 from firmware.controller.view import Page, Table
-from firmware.controller.visit.tournament_pages import standings_table, time_left
 from firmware.words import phrase
 
 TOURNAMENT = "service.tournament"

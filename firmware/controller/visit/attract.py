@@ -7,11 +7,11 @@ from firmware.controller.game import BIGGEST_WINS
 from firmware.controller.machine import Row, Screens
 from firmware.controller.scenes import Marquee
 from firmware.controller.states import ATTRACT
+from firmware.controller.tournament_pages import past_winners_page, winner_page
 from firmware.controller.view import Page, Table
 from firmware.controller.visit.advice import Advice
 from firmware.controller.visit.boards import ScoreScreens
 from firmware.controller.visit.games import Games
-from firmware.controller.visit.tournament_pages import past_winners_page, winner_page
 from firmware.words import settings as setting_words
 
 SLIDE_SECONDS = 8.0

@@ -11,10 +11,10 @@ from firmware.controller.machine import ANY_FREE, Row, Screens, back_row
 from firmware.controller.questions import Name
 from firmware.controller.scores import score_table
 from firmware.controller.states import GAMES, GOODBYE
+from firmware.controller.tournament_pages import past_winners_page
 from firmware.controller.view import Page
 from firmware.controller.visit.games import Games
 from firmware.controller.visit.leave import LeaveScreens
-from firmware.controller.visit.tournament_pages import past_winners_page
 from firmware.games.boards import Period, Place, Standing
 from firmware.words import phrase
 

@@ -5,11 +5,11 @@ from firmware.controller.dialogue import Dialogue
 from firmware.controller.machine import Row, Screens
 from firmware.controller.questions import Name
 from firmware.controller.states import ATTRACT, GOODBYE, LOBBY, MENU, PAYING, Layer, Signal
+from firmware.controller.tournament_pages import standings_table, time_left
 from firmware.controller.view import Page
 from firmware.controller.visit.advice import Advice
 from firmware.controller.visit.games import Games
 from firmware.controller.visit.leave import LeaveScreens
-from firmware.controller.visit.tournament_pages import standings_table, time_left
 from firmware.words import phrase
 
 LAST_RESULT_SECONDS = 5.0

@@ -7,7 +7,12 @@ from pathlib import Path
 
 import msgspec
 
+from firmware.cabinet.cabinet import Cabinet
+from firmware.cabinet.chance import Chance
+from firmware.cabinet.commands import ChangeSettings
+from firmware.cabinet.desk import Desk
 from firmware.cabinet.house_rules import HouseRules
+from firmware.cabinet.orders import Giver, Order, Refusal
 from firmware.cabinet.saved import Saved
 from firmware.cabinet.status import warnings_of
 from firmware.config.changes import text_of
@@ -22,8 +27,9 @@ from firmware.money.books import Books, WriteError
 from firmware.money.folder import Folder, match_folder_owner
 from firmware.money.ledger import Ledger
 from firmware.owner.doctor.finding import Finding
-from firmware.runtime.host import running_program
+from firmware.runtime.host import Computer, running_program
 from firmware.words import Words
+from firmware.words.refusals import refusal_line
 from firmware.words.warnings import warning_line
 
 _PUT_BACK = "Put them back under Changed settings in the service menu, or with: moes doctor --put-back"
@@ -61,9 +67,13 @@ def put_back(file: Config, folder: Folder, advisor: Advisor) -> None:
             if books.were_swapped:
                 raise MoesError("These books have been swapped in. Start the cabinet and clear its tilt first.")
             saved = msgspec.json.decode(books.state, type=Saved)
-            rules = HouseRules(Stack.of(file), saved.owner, ledger := Ledger(saved.meters), GameOdds(advisor))
-            rules.change(rules.put_back(list(rules.changes)), "moes doctor")
-            books.commit(msgspec.json.encode(saved), ledger.journal)
+            host = Computer(file, folder.path, start_again=lambda: None)
+            cabinet = Cabinet(Stack.of(file), saved, GameOdds(advisor), Chance(), host, now=0.0)
+            changes = cabinet.house_rules.put_back(list(cabinet.house_rules.changes))
+            answer = Desk(cabinet).give(Order(ChangeSettings(changes, "moes doctor"), Giver.SHELL))
+            if isinstance(answer, Refusal):
+                raise MoesError(f"Nothing was put back. {refusal_line(answer, Words())}")
+            books.commit(msgspec.json.encode(saved), cabinet.ledger.journal)
     except (WriteError, msgspec.DecodeError) as error:
         raise MoesError(f"Nothing was put back: {error}. Run moes doctor to check the books.") from None
     finally:
