@@ -17,7 +17,7 @@ from firmware.words import phrase
 
 MAX_DIALLED = 999_999_999
 ROWS_AT_ONCE = 4
-LONGEST_ON_A_BUTTON = 8  # letters in a word
+LONGEST_ON_A_BUTTON, SHORTENED_TO = 8, 5  # letters in a word
 QUESTIONS = (Number.state, Name.state, Choice.state, Confirm.state)
 
 Q = TypeVar("Q", Number, Name, Choice, Confirm)
@@ -278,7 +278,7 @@ class _NameDial(_Dial[Name]):
     def _recent_label(self, index: int) -> str:
         name = self._recent(index)
         fits = all(len(word) <= LONGEST_ON_A_BUTTON for word in name.split())
-        return name if fits else f"{name[: LONGEST_ON_A_BUTTON - 1]}…"
+        return name if fits else f"{name[:SHORTENED_TO]}…"
 
     def _pick_recent(self, index: int) -> None:
         self._prompt.value, self._prompt.edited = self._recent(index), True

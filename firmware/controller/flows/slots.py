@@ -34,7 +34,16 @@ REEL_STOPS = (1.0, 1.6, 2.2)
 PAUSE = 1.2  # seconds
 # By the number of different faces.
 MATCHES = {1: phrase("Three alike"), 2: phrase("Two alike"), 3: phrase("No match")}
-PICTURES = ("mug", "cherry", "horseshoe", "seven", "bell", "pretzel", "olive", "star")
+PICTURES = (
+    phrase("mug"),
+    phrase("cherry"),
+    phrase("horseshoe"),
+    phrase("seven"),
+    phrase("bell"),
+    phrase("pretzel"),
+    phrase("olive"),
+    phrase("star"),
+)
 
 
 class SlotsSettings(GameSettings, frozen=True):
@@ -72,7 +81,7 @@ class Reels(Scene, frozen=True):
     stops: tuple[float, ...] = ()  # when each reel comes to rest
 
     def describe(self, words: Words) -> tuple[str, ...]:
-        return (" ".join(f"[ {face_name(face, self.style)} ]" for face in self.faces),)
+        return (" ".join(f"[ {words.say(face_name(face, self.style))} ]" for face in self.faces),)
 
 
 def face_name(face: int, style: str) -> str:
@@ -213,7 +222,7 @@ class Slots(Game[SlotsMemory]):
 
     @classmethod
     def recall(cls, played: RoundRecord, words: Words) -> tuple[str, ...]:
-        faces = " ".join(face_name(face, played.facts["style"]) for face in played.facts["reels"])
+        faces = " ".join(words.say(face_name(face, played.facts["style"])) for face in played.facts["reels"])
         return (words.say("Reels: {faces}", faces=faces),)
 
     @cached_property

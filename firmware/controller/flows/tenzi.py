@@ -78,7 +78,7 @@ class Throw(Scene, frozen=True):
     lands: float = 0.0
     player: int = 0  # whose throw it is, where several take turns
     players: tuple[tuple[int, int], ...] = ()  # each of them, and how many dice they hold after it
-    names: tuple[str, ...] = ()  # by player, if they have given any
+    names: tuple[str, ...] = ()  # by player; empty for one who has given none
 
     @classmethod
     def of(

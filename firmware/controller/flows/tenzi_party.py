@@ -111,9 +111,8 @@ class TenziParty(Game[PartyMemory]):
         title = words.say("Play-off") if race.is_play_off else words.say(self.title)
         if not race.winner or context.animating:
             held = tuple((player, dice.held) for player, dice in race.dice.items())
-            scene = Throw.of(
-                race.dice[race.thrower], race.thrower, held, tuple(memory.names) if _has_names(context) else ()
-            )
+            given = tuple("" if name == self._unnamed(player) else name for player, name in enumerate(names, 1))
+            scene = Throw.of(race.dice[race.thrower], race.thrower, held, given)
             return Page(title, () if race.winner else _progress(race, names, words), scene=scene)
         standings = tuple(
             Standing(name, tally.winners.count(player), tally.lasts.count(player))
@@ -153,7 +152,10 @@ class TenziParty(Game[PartyMemory]):
         return [self._name(context, player) for player in range(1, int(self.chosen(context, "players")) + 1)]
 
     def _name(self, context: GameContext, player: int) -> str:
-        return str(context.answers.get(f"name-{player}") or self.words.say("Player {number}", number=player))
+        return str(context.answers.get(f"name-{player}") or self._unnamed(player))
+
+    def _unnamed(self, player: int) -> str:
+        return self.words.say("Player {number}", number=player)
 
     def _playing(self, context: GameContext) -> list[str]:
         """The names in the latest game, or those that are set up if it has none."""
@@ -202,10 +204,6 @@ class TenziParty(Game[PartyMemory]):
         context.settle(self.id, result)
         context.animate(LAST_THROW_SECONDS)
         return RESULT
-
-
-def _has_names(context: GameContext) -> bool:
-    return "name-1" in context.answers
 
 
 def _progress(race: Race, names: Sequence[str], words: Words) -> tuple[str, str]:

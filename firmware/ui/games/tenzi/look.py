@@ -122,7 +122,8 @@ def _standings(sheet: Sheet, throw: Throw, landed: bool) -> None:
     sheet.write(str(throw.player), turn, Style(96, CONFETTI[throw.player - 1]))
     for (player, held), row in zip(throw.players, grid(table.inflate(0, -8), len(throw.players), 1), strict=True):
         shown = held if landed or player != throw.player else throw.held_before
-        name = throw.names[player - 1][:3] if throw.names else sheet.words.say("P{number}", number=player)
+        given = throw.names[player - 1] if throw.names else ""
+        name = given[:3] or sheet.words.say("P{number}", number=player)
         sheet.write(f"{name}  {shown}/{throw.size}", row, Style(40, CONFETTI[player - 1]))
 
 
