@@ -170,7 +170,7 @@ start() {
     if [[ -e $ON_TRIAL ]]; then
         echo "Waiting for the new version to start. If you are typing at the cabinet, press Ctrl+Alt+F1."
         act systemctl start moes-trial.service
-        [[ ! -e $VERDICT ]] || fail "$(cat "$VERDICT")"
+        [[ ! -e $VERDICT ]] || fail "$(cut -d " " -f 2- "$VERDICT")"
     fi
     done_saying "Moe's is installed, and is on Ctrl+Alt+F1. If the screen stays dark, run: sudo moes doctor"
 }

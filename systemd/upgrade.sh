@@ -90,7 +90,7 @@ go_back_if_safe() {
     elif ! has_played; then
         go_back old-books
         went_back=true outcome="The version before is back, with the books and the menu's settings as it left them."
-    elif previous_can report --json; then
+    elif previous_can report --json 2>/dev/null; then
         go_back same-books
         went_back=true outcome="The version before is back, and the books keep all that has been played since."
     else
