@@ -96,6 +96,10 @@ def test_an_upgrade_keeps_the_books_and_the_version_before(debian):
     assert "is on Ctrl+Alt+F1" in debian.run(INSTALL).stdout
     assert running(debian) == ("new", 3, 300)
     debian.run("systemctl is-active moes-phone")
+    debian.run("runuser -u moes-phone -- test -w /run/moes/phone.sock -a ! -r /var/lib/moes/books.sqlite")
+    debian.run("moes wiring --plans /tmp/plans.html")
+    findings = json.loads(debian.run("moes doctor --json 2>/dev/null", check=False).stdout)["findings"]
+    assert {each["state"] for each in findings if each["check"] in ("Service", "Log", "Books")} == {"ok"}
     debian.run("test -x /opt/moes/previous/bin/moes -a ! -e /opt/moes/on-trial")
 
 

@@ -92,6 +92,8 @@ def _service() -> Finding:
         return Finding("Service", "problem", f"It is not installed. {_INSTALL}")
     if not (host.ROOT / "etc/systemd/system/multi-user.target.wants/moes.service").is_symlink():
         return Finding("Service", "problem", "It will not start with the computer. Run 'sudo systemctl enable moes'.")
+    if "\nPrivateNetwork=yes" in host.read("etc/systemd/system/moes.service"):
+        return Finding("Service", "warning", f"Its old unit misses a keyboard plugged in later. {_INSTALL}")
     if service_is_up():
         return Finding("Service", "ok", "It is started. Its log: journalctl -u moes")
     return Finding("Service", "warning", "It is stopped. Start it with 'sudo systemctl start moes'.")

@@ -175,6 +175,7 @@ def test_each_flaw_of_the_system_gets_its_cure(root, name, text, check, words):
     [
         ("card1/pcm0p/sub0/status", "closed", "Sound", "will be silent: vc4-hdmi-0"),
         ("sys/class/drm/card1-HDMI-A-1/modes", "800x480\n", "Screen", "It has 800x480 pixels"),
+        ("etc/systemd/system/moes.service", "[Service]\nPrivateNetwork=yes\n", "Service", "keyboard"),
         ("var/log/journal/1234/system.journal", None, "Log", "lost at each reboot"),
     ],
 )
