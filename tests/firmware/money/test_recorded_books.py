@@ -1,4 +1,4 @@
-"""Books as version 0.2 wrote them. Never make these files again: every later release must open them whole."""
+"""Books as versions 0.2 and 0.3 wrote them. Never make these files again: every later release must open them whole."""
 
 import json
 import shutil
@@ -9,16 +9,20 @@ from firmware.money.audit import audit, read_books
 from tests.support.labs import SureLab
 from tests.support.visitor import ROOT
 
-FIXTURES = ROOT / "tests/fixtures/books-v2"
-RECORDED = json.loads((FIXTURES / "recorded.json").read_text(encoding="utf-8"))
+FIXTURES = ROOT / "tests/fixtures"
+RECORDED = {
+    f"{folder}/{name}": recorded
+    for folder in ("books-v2", "books-v3")
+    for name, recorded in json.loads((FIXTURES / folder / "recorded.json").read_text(encoding="utf-8")).items()
+}
 # Play money leaves a balance that holds coins, and a new spin for coins is paid by coin play's table.
-RECORDED["two-purses"]["shown"] |= {"game": 1000, "bankk": 0}
-RECORDED["mixed-hand"]["shown"] |= {"bankk": 0}
-RECORDED["mixed-hand-wins"]["shown"] |= {"bankk": 0}
-RECORDED["mixed-hand-wins"]["ended"] |= {"tray": 27, "pool": 200}  # the whole mixed stake counts as coins
-RECORDED["mixed-between-rounds"]["shown"] |= {"bankk": 0, "game": 3200, "pool": 170}
-RECORDED["house-rules"]["ended"] |= {"tray": 20, "pool": 200, "last": {"game": "slots", "net": 1500}}
-RECORDED["jackpot"]["settings"].append("money.top_prize=none")
+RECORDED["books-v2/two-purses"]["shown"] |= {"game": 1000, "bankk": 0}
+RECORDED["books-v2/mixed-hand"]["shown"] |= {"bankk": 0}
+RECORDED["books-v2/mixed-hand-wins"]["shown"] |= {"bankk": 0}
+RECORDED["books-v2/mixed-hand-wins"]["ended"] |= {"tray": 27, "pool": 200}  # the whole mixed stake counts as coins
+RECORDED["books-v2/mixed-between-rounds"]["shown"] |= {"bankk": 0, "game": 3200, "pool": 170}
+RECORDED["books-v2/house-rules"]["ended"] |= {"tray": 20, "pool": 200, "last": {"game": "slots", "net": 1500}}
+RECORDED["books-v2/jackpot"]["settings"].append("money.top_prize=none")
 
 
 @pytest.mark.parametrize("name", RECORDED)
