@@ -216,3 +216,9 @@ def test_coins_too_few_for_any_game_come_back(cabinet):
 def test_a_win_of_play_money_is_not_celebrated_as_credit(moes):
     assert moes.win_30().simulation.view.outcome
     assert (moes("coin").simulation.view.outcome, moes.game) == (None, 3100)
+
+
+@pytest.mark.parametrize("panel", [(), ("pins.lever=none",)])
+def test_no_label_names_a_stake_that_is_not_on_offer(cabinet, panel):
+    moes = cabinet("money.coin_value=2", "reels.enabled=false", "poker.enabled=false", *panel)
+    assert "Spin: $5" not in moes("coin 2").text

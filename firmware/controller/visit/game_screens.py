@@ -43,7 +43,7 @@ class GameScreens:
         return Screens(pages, (
             Row((GAMES,), game.id, button=ANY_FREE, label=game.title, action=self._choose, targets=(setup,),
                 offered=lambda: game in self._games.offered, refusal=partial(self._advice.refuse_game, game)),
-            Row((setup,), "play", button=3, label=self._given(game.play_label), targets=after_play,
+            Row((setup,), "play", button=3, label=partial(self._games.play_label, game), targets=after_play,
                 action=partial(self._rounds.start, game), refusal=partial(self._advice.refuse_play, game)),
             self._lever.row((setup,), lambda: game, after_play),
             self._leave.row((setup, *game.screens)),

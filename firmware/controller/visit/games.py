@@ -72,6 +72,13 @@ class Games:
     def cost(self, game: Game[Any]) -> int:
         return game.cost(self.context(game))
 
+    def play_label(self, game: Game[Any]) -> str:
+        """Returns what Play says for the game. It names no stake that is not on offer."""
+        context = self.context(game)
+        if game.cost(context) and not game.stakes(context):
+            return self._dialogue.words.say("Play")
+        return game.play_label(context)
+
     def least_stake(self, game: Game[Any]) -> int:
         """Returns the smallest stake that this visitor is offered at the game, or 0 if there is none."""
         return next(iter(game.stakes(self.context(game))), 0)

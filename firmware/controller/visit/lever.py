@@ -45,7 +45,7 @@ class Lever:
             return words.say("Transfer {amount}", amount=words.short_money(cents))
         if game is not self._games.chosen and self._dialogue.state.visit != game.setup_state:
             return f"{words.say(game.title)}: {words.short_money(self._games.cost(game))}"
-        return game.play_label(self._games.context(game))
+        return self._games.play_label(game)
 
     def _refusal(self, which: Callable[[], Game[Any]]) -> str:
         game = which()

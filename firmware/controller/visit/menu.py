@@ -74,11 +74,7 @@ class MainMenu:
     def _play_label(self) -> str:
         """The lever says which game it plays. Where there is none, Play's button says it."""
         game = self._games.chosen
-        return (
-            self._dialogue.words.say("Play")
-            if self._dialogue.panel.lever
-            else game.play_label(self._games.context(game))
-        )
+        return self._dialogue.words.say("Play") if self._dialogue.panel.lever else self._games.play_label(game)
 
     def _layout(self) -> tuple[str, ...]:
         """Places the six options on four buttons. Games and Help borrow the place of Check when it can be spared."""
