@@ -15,7 +15,7 @@ from firmware.phone.alerts.alerter import Alerter
 from firmware.phone.call import Call, Site
 from firmware.phone.guard import Guard
 from firmware.phone.link import Link
-from firmware.phone.pages import backup, claims, collection, now, pairing, phones, settings, takings, visits
+from firmware.phone.pages import backup, claims, collection, now, pairing, phones, settings, takings, tournament, visits
 
 _HERE = Path(__file__).parent
 _TROUBLES = {
@@ -26,7 +26,7 @@ _TROUBLES = {
 
 
 def make_app(link: Link, alerter: Alerter) -> ASGIApp:
-    pages = (now, takings, claims, visits, collection, settings, backup, phones, pairing)
+    pages = (now, takings, claims, visits, collection, settings, tournament, backup, phones, pairing)
     app = Starlette(
         routes=[
             *(route for page in pages for route in page.ROUTES),

@@ -26,6 +26,7 @@ from firmware.text import quoted
 from firmware.words import Words
 
 MOST_FORM_BYTES = 100_000
+SLOW_JOB_PATIENCE = 20
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -50,7 +51,7 @@ class Site:
     one_at_a_time: threading.Lock = field(default_factory=threading.Lock)
     pairing_tries: Allowances = field(default_factory=lambda: Allowances(10, seconds=6))
     wrong_claims: Allowances = field(default_factory=lambda: Allowances(5, seconds=3600))
-    slow_jobs: Allowances = field(default_factory=lambda: Allowances(10, seconds=30))
+    slow_jobs: Allowances = field(default_factory=lambda: Allowances(20, seconds=10))
     tests: Allowances = field(default_factory=lambda: Allowances(4, seconds=1800))
 
 
@@ -112,10 +113,13 @@ class Call:
     @contextmanager
     def slow_job(self) -> Iterator[None]:
         """Limits the work that takes seconds of the computer that the cabinet plays on, and does one at a time."""
-        if not self.site.slow_jobs.of("any phone").take(time.monotonic()):
+        has_allowance = self.site.slow_jobs.of("any phone").take(time.monotonic())
+        if not (has_allowance and self.site.one_at_a_time.acquire(timeout=SLOW_JOB_PATIENCE)):
             raise MoesError("The cabinet has been asked for too much at once. Try again in a minute.")
-        with self.site.one_at_a_time:
+        try:
             yield
+        finally:
+            self.site.one_at_a_time.release()
 
     def give(self, command: PhoneCommand) -> Outcome:
         """Gives the cabinet a command under the form's own id, so that a form that is sent twice counts once."""

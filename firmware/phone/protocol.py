@@ -20,6 +20,8 @@ PhoneCommand = (
     | commands.Undo
     | commands.ChangeSettings
     | commands.SwitchHappyHour
+    | commands.StartTournament
+    | commands.EndTournament
     | commands.AskToPair
     | commands.RevokePhone
 )
@@ -39,7 +41,7 @@ class Debt(Struct, frozen=True):
     payout: int
     visit: int
     coins: int
-    is_claim: bool
+    method: str  # "claim", "hand", or "hopper" while a tilt holds that up
 
 
 class Proposal(Struct, frozen=True):
@@ -55,6 +57,14 @@ class Entry(Struct, frozen=True):
 
     number: int
     text: str
+
+
+class Tournament(Struct, frozen=True):
+    """The tournament that is on."""
+
+    game: str
+    minutes_left: int
+    standings: tuple[tuple[str, int], ...]  # the best names, and their cents
 
 
 class Status(Struct, frozen=True):
@@ -81,6 +91,8 @@ class Status(Struct, frozen=True):
     done_orders: tuple[str, ...]  # the ids of the latest
     entries: tuple[Entry, ...]  # the latest first
     happy_hour: bool
+    games: tuple[str, ...]  # those that are on
+    tournament: Tournament | None
     night: int  # the ordinal of the day on which it began; 0 while the clock is not set
 
 
@@ -212,6 +224,7 @@ class Preview(Struct, frozen=True):
     """What a change of settings would do."""
 
     changes: dict[str, str]  # as `ChangeSettings` takes them
+    for_happy_hour: dict[str, str]  # the change that makes them part of the happy hour instead; empty if they cannot be
     rows: tuple[tuple[str, str, str], ...]  # what, before and after
     effects: tuple[str, ...]
 

@@ -27,6 +27,7 @@ _WITHOUT_FIGURES: dict[type[Command], str] = {
     commands.Export: phrase("Copy the books to the stick."),
     commands.Restore: phrase("Restore a backup."),
     commands.AcceptProposal: phrase("Accept the phone's proposal."),
+    commands.EndTournament: phrase("End the tournament."),
     commands.InvitePhone: phrase("Pair a phone."),
     commands.AcceptPhone: phrase("Pair a phone."),
 }
@@ -60,6 +61,14 @@ def command_lines(command: Command, saved: Saved, config: Config, words: Words) 
             yield words.say("Pay {coins} from the hopper, as a test.", coins=words.coins(coins))
         case commands.CountTray(_, coins):
             yield words.say("Record that the tray holds {coins}.", coins=words.coins(coins))
+        case commands.StartTournament(game, stack, rounds, minutes):
+            yield words.say(
+                "Start a tournament at {game}. Stack: {stack}. Rounds: {rounds}. Minutes: {minutes}.",
+                game=settings.label(words, game),
+                stack=words.short_money(stack),
+                rounds=rounds,
+                minutes=minutes,
+            )
         case commands.SetClock(time):
             yield words.say("Set the clock to {time}.", time=words.time(time))
         case _ if type(command) in _WITHOUT_FIGURES:
@@ -76,7 +85,8 @@ def _change(key: str, text: str, config: Config, words: Words) -> str:
         return words.say("Show a new logo.") if parse_value(text) else words.say("Show no logo.")
     form = form_of(entry_at(config, key))
     before, after = (settings.value(words, each, form) or words.say("none") for each in (text_of(config, key), text))
-    return words.say("{key}: from {before} to {after}.", key=printable(key), before=before, after=after)
+    name = ", ".join(settings.label(words, part) for part in key.split("."))
+    return words.say("{key}: from {before} to {after}.", key=printable(name), before=before, after=after)
 
 
 def _addresses(text: str) -> list[str]:

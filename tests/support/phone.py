@@ -83,10 +83,13 @@ class Phone(httpx.Client):
     def text(self, path):
         return read(self.get(path))
 
-    def form(self, page, action):
-        """The fields of the first form with that action, on a page that is given by its path or as a response."""
+    def forms(self, page, action):
+        """The fields of each form with that action, on a page that is given by its path or as a response."""
         response = self.get(page) if isinstance(page, str) else page
-        return next(fields for path, fields in _Page(response.text).forms if path == action)
+        return [fields for path, fields in _Page(response.text).forms if path == action]
+
+    def form(self, page, action):
+        return self.forms(page, action)[0]
 
     def send_form(self, page, action, files=None, **typed):
         return self.post(action, data=self.form(page, action) | typed, files=files)

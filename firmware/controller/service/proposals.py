@@ -16,7 +16,7 @@ from firmware.words.commands import command_lines
 from firmware.words.settings import effect
 
 PROPOSAL = "service.proposal"
-LINES_A_PAGE, LINE_LENGTH = 5, 70
+LINES_A_PAGE, LINE_LENGTH = 4, 110
 
 
 class ProposalScreens:

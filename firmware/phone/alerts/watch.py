@@ -39,7 +39,7 @@ class Watch(Struct):
         for warning in status.warnings:
             if warning.code in ALERTED_WARNINGS and warning.code not in self.warnings:
                 yield Alert(warning.code, warning.what, warning.cure)
-        claims = [debt for debt in status.debts if debt.is_claim]
+        claims = [debt for debt in status.debts if debt.method == "claim"]
         yield from (_claim_alert(claim) for claim in claims if claim.payout not in self.claims)
         self.log_line = news.latest
         self.warnings = {warning.code for warning in status.warnings}

@@ -41,8 +41,8 @@ def preview(call: Call) -> Response:
     }
     if not typed:
         raise MoesError("Nothing has been changed yet.")
-    effect = call.link.ask(GetPreview(typed), Preview)
-    return call.page("preview", preview=effect, changes=msgspec.json.encode(effect.changes).decode())
+    with call.slow_job():
+        return call.page("preview", preview=call.link.ask(GetPreview(typed), Preview))
 
 
 def propose(call: Call) -> Response:

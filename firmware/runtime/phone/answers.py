@@ -128,4 +128,4 @@ class Answers:
                 return Outcome(log_line(replace(notes[0], facts=notes[0].facts | {"claim": 0}), words))
             case orders.Done():
                 return Outcome("That has been done already.")
-        return Outcome("Now turn the key at the cabinet, and choose From a phone.", proposed=True)
+        return Outcome("", proposed=True)

@@ -1,10 +1,12 @@
 """What a change that was typed on a phone would do."""
 
+import json
 import time
 from typing import Protocol
 
 from firmware.cabinet.house_rules import HouseRules
 from firmware.cabinet.overview import Overview
+from firmware.config.changes import happy_hour_changes
 from firmware.config.values import SettingError
 from firmware.errors import MoesError
 from firmware.phone.protocol import Preview
@@ -39,4 +41,11 @@ def preview(typed: dict[str, str], rules: HouseRules, lab: Lab, overview: Overvi
         raise MoesError(wording.problem(words, error.key, error.sentence)) from None
     found = rules.preview(changes)
     effects = tuple(wording.effect(words, each) for each in found.effects)
-    return Preview(changes, tuple(row(each, words) for each in found.differences), effects)
+    rows = tuple(row(each, words) for each in found.differences)
+    return Preview(changes, _for_happy_hour(changes, rules), rows, effects)
+
+
+def _for_happy_hour(changes: dict[str, str], rules: HouseRules) -> dict[str, str]:
+    lines = [f"{key}={text}" for key, text in (happy_hour_changes(rules.usual) | changes).items()]
+    change = {"happy_hour.changes": json.dumps(lines, ensure_ascii=False)}
+    return {} if rules.problem(change) else change

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import inspect as kinds
 
 from firmware.cabinet.effects import Difference
-from firmware.config.changes import Entry, as_toml, changeable_entries, options, same_value
+from firmware.config.changes import Entry, as_toml, changeable, changeable_entries, options, same_value
 from firmware.config.parsing import parse_value
 from firmware.config.schema import Config
 from firmware.config.values import arguments, is_secret, kind_of, read
@@ -19,7 +19,10 @@ _LEFT_OUT = ("bar.logo", "phone.enabled")
 
 
 def fields(config: Config, words: Words) -> list[Field]:
-    return [_field(entry, config, words) for entry in _entries(config).values()]
+    """The games come first, and the devices last."""
+    sections = [key.partition(".")[0] for key in changeable(config)]
+    entries = sorted(_entries(config).values(), key=lambda entry: sections.index(entry.key.partition(".")[0]))
+    return [_field(entry, config, words) for entry in entries]
 
 
 def typed_changes(typed: Mapping[str, str], config: Config) -> dict[str, str]:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import msgspec
 
 from firmware.cabinet.activity import Activity
+from firmware.cabinet.checks import tournament_games
 from firmware.cabinet.overview import Overview
 from firmware.cabinet.saved import Saved
 from firmware.money.ledger import Count
 from firmware.money.nights import night_at
 from firmware.money.records import Method, PayoutRecord
-from firmware.phone.protocol import Access, Debt, Entry, Proposal, Session, State, Status, Trouble, Update
+from firmware.phone.protocol import Access, Debt, Entry, Proposal, Session, State, Status, Tournament, Trouble, Update
 from firmware.words import Words, tilts
 from firmware.words.commands import command_lines
 from firmware.words.log import entry_line
@@ -35,7 +36,7 @@ def tilt_of(code: str, overview: Overview) -> Trouble:
 
 
 def debt_of(payout: PayoutRecord) -> Debt:
-    return Debt(payout.number, payout.visit, payout.owed, payout.method is Method.CLAIM)
+    return Debt(payout.number, payout.visit, payout.owed, payout.method.value)
 
 
 def _status(overview: Overview, saved: Saved, is_attracting: bool) -> Status:
@@ -69,7 +70,17 @@ def _status(overview: Overview, saved: Saved, is_attracting: bool) -> Status:
             Entry(each.number, entry_line(each, words, with_claim=False)) for each in saved.entries.entries[::-1]
         ),
         happy_hour=saved.owner.happy,
+        games=tuple(tournament_games(config)),
+        tournament=_tournament(saved),
         night=night_at(overview.wall_time),
+    )
+
+
+def _tournament(saved: Saved) -> Tournament | None:
+    if (running := saved.tournaments.running) is None:
+        return None
+    return Tournament(
+        running.game, running.minutes_left, tuple((each.name, each.score) for each in running.standings[:10])
     )
 
 

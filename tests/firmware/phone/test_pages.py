@@ -1,10 +1,12 @@
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from io import BytesIO
 
 from PIL import Image
 
+from firmware.cabinet.commands import ChangeSettings
+from firmware.cabinet.orders import Giver, Order, Ordered
 from firmware.money.audit import audit, read_file
 from firmware.money.folder import Folder
 from tests.support.phone import Phone, claim_number, eventually, free_port, read
@@ -148,3 +150,30 @@ def test_a_port_that_is_taken_is_named(serve):
     ended = subprocess.run(command, cwd=ROOT, input="", capture_output=True, text=True)
     assert ended.returncode == 2
     assert "port" in ended.stderr
+
+
+def test_a_happy_hour_and_a_tournament_are_made_on_the_phone(serve):
+    cabinet = serve()
+    phone = cabinet.pair()
+    preview = phone.send_form("/settings/slots", "/settings/slots", **{"slots.triple": "40"})
+    phone.post("/propose", data=phone.forms(preview, "/propose")[1])
+    cabinet("confirm")
+    eventually(lambda: not phone.status["proposals"])
+    assert phone.form("/settings/slots", "/settings/slots")["slots.triple"] == "30.00"
+    phone.send_form("/settings", "/happy-hour")
+    assert not phone.status["happy_hour"]
+    won = cabinet("confirm;choose check;choose transfer;enter 30;rig reels 4 4 4;pull;choose leave")["last"]["net"]
+    assert won == 4000
+
+    assert "Choose from 1 to 200" in read(phone.send_form("/tournament", "/tournament", game="slots", rounds="0"))
+    assert "Rounds: 7" in read(phone.send_form("/tournament", "/tournament", game="slots", rounds="7"))
+    assert "sign-in" in cabinet("confirm;wait 30")["options"]
+
+
+def test_a_long_proposal_must_be_read_to_its_end(moes):
+    changes = {f"happy_hour.days.{day}": "true" for day in ("monday", "tuesday", "friday", "sunday")}
+    order = Order(ChangeSettings(changes | {"money.prize_cap": "999"}), Giver.PHONE, "1", "iPhone 1")
+    moes.simulation.loop.inbox.put(Ordered(order, Future()))
+    assert "accept" not in moes("key;choose proposal").options
+    assert "999" in moes("choose next").text
+    assert "accept" in moes.options

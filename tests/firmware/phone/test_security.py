@@ -8,10 +8,13 @@ from firmware.phone.protocol import Poll
 from firmware.runtime.phone.answers import Answers
 from tests.support.phone import Phone, ScriptedCabinet, claim_number, eventually, read
 
-PAGES = "/ /takings /claims /visits /visits/1 /collection /settings /settings/bar /backup /phones /api/live /api/status"
+PAGES = (
+    "/ /takings /claims /visits /visits/1 /collection /settings /settings/bar /tournament /backup "
+    "/api/live /api/status /phones"
+)
 FORMS = (
     "/claims /claims/pay /collection/count /collection/refill /undo /settings/bar /propose /happy-hour /logo "
-    "/logo/remove /backup /phones/revoke /alerts/add /alerts/remove /alerts/test"
+    "/logo/remove /backup /phones/revoke /alerts/add /alerts/remove /alerts/test /tournament /tournament/end"
 )
 CLAIMS = "hopper.driver=claim"
 
