@@ -33,7 +33,7 @@ class Link:
     def __init__(self, socket: str, folder: Path) -> None:
         self._socket, self._access_file = socket, folder / "access.json"
         self._polling, self._reading = threading.Lock(), threading.Lock()
-        self._recent = TTLCache[object, Any](maxsize=16, ttl=60)
+        self._recent: TTLCache[object, Any] = TTLCache(maxsize=16, ttl=60)
         self.greeting = Poll(address="", trouble="")
         self.status: Status | None = None
         """None while the cabinet is down."""

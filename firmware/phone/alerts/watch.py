@@ -57,7 +57,8 @@ class Watch(Struct):
             self.tilts[tilt.code] = tilt
             debt = f" A visitor is owed {Words().coins(owed)}." if owed else ""
             yield Alert(tilt.code, tilt.what, f"Play has stopped.{debt} {tilt.cure}")
-        elif not present and self.tilts.pop(tilt.code, None):
+        elif not present and tilt.code in self.tilts:
+            del self.tilts[tilt.code]
             yield Alert(tilt.code, f"Cleared: {tilt.what}", "Nothing more needs doing about it.", begins=False)
 
 

@@ -52,7 +52,8 @@ def propose(call: Call) -> Response:
         changes = {}
     if not changes or not changes.keys() <= {each.key for each in _fields(call)}:
         raise MoesError("That form could not be read, so nothing was proposed.")
-    return _give(call, ChangeSettings(changes, "phone"))
+    with call.slow_job():  # the loop itself checks it, and may have to work out a game's odds
+        return _give(call, ChangeSettings(changes, "phone"))
 
 
 def switch_happy_hour(call: Call) -> Response:

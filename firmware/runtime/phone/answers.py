@@ -119,7 +119,7 @@ class Answers:
             answer = answered.result(ORDER_SECONDS)
         except TimeoutError:
             raise MoesError(
-                "The cabinet has not said whether it did that. Sending the same form again is safe."
+                "The cabinet has not said whether it did that. Look at the latest entries before you try again."
             ) from None
         match answer:
             case Refusal():
