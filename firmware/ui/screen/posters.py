@@ -87,7 +87,7 @@ def _more(sheet: Sheet, place: Area, label: str, games: tuple[tuple[str, str], .
     if not sheet.layout.upright:
         sheet.write(label, Rect(room.topleft, (room.width, 64)), Style(40, TAN, face=SCRIPT))
         room = Rect(room.x, room.y + 64, room.w, room.h - 64)
-    across = 2 if room.width > room.height and len(games) > 2 else 1
+    across = 2 if sheet.layout.upright and len(games) > 2 else 1
     for (game, title), row in zip(games, grid(room, len(games), across), strict=True):
         side = min(row.height, 64)
         _emblem(sheet, game, Rect(row.topleft, (side, row.height)))

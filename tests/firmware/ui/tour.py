@@ -91,12 +91,13 @@ def _attendant(moes):
     moes("choose leds; choose next; choose next; choose back; choose lamps; key; key; choose tests; choose switches")
     moes("wait 11; choose back; choose meters; choose next; choose next; choose reset; key")
     moes("key; choose history; choose log; choose older; key")
-    codes = sorted(MEANINGS, key=lambda code: code == "new-books")  # last, as it leads to the choice of language
+    codes = list(MEANINGS)
     for first in range(0, len(codes), 3):
         moes.simulation.loop.cabinet.saved.tilts.clear()
         for code in codes[first : first + 3]:
             moes.simulation.loop.cabinet.tilts.add(code)
-        moes("press 1; key; press 2; key")
+        moes("press 1; key")
+        moes("key" if moes.simulation.view.state == "service.first-day" else "press 2; key")
 
 
 def _claims(moes):
