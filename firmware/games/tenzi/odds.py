@@ -1,10 +1,8 @@
 """How many throws a game takes, exactly, and the paytable that follows from it."""
 
-from collections import Counter
 from fractions import Fraction
 from functools import cache
-from itertools import combinations_with_replacement
-from math import comb, factorial, floor, prod
+from math import comb, floor
 
 from msgspec import Struct
 
@@ -26,11 +24,16 @@ class Prize(Struct, frozen=True):
 @cache
 def _first_throw(size: int) -> dict[int, Fraction]:
     """The chance of each size of the largest matching group."""
-    ways: Counter[int] = Counter()
-    for faces in combinations_with_replacement(range(SIDES), size):
-        groups = Counter(faces).values()
-        ways[max(groups)] += factorial(size) // prod(map(factorial, groups))
-    return {largest: Fraction(count, SIDES**size) for largest, count in ways.items()}
+    ways = {largest: _ways(size, largest) - _ways(size, largest - 1) for largest in range(1, size + 1)}
+    return {largest: Fraction(count, SIDES**size) for largest, count in ways.items() if count}
+
+
+@cache
+def _ways(dice: int, most: int, sides: int = SIDES) -> int:
+    """Counts the throws in which no face shows more than `most` times, by how many dice show the first face."""
+    if sides == 0:
+        return 1 if dice == 0 else 0
+    return sum(comb(dice, alike) * _ways(dice - alike, most, sides - 1) for alike in range(min(dice, most) + 1))
 
 
 @cache
