@@ -28,6 +28,7 @@ SCREENS = {
     "reels": ("coin 9; game reels machine=moon coins=3; rig line moon star star; pull", 9),
     "jackpot": ("coin 9; game reels machine=moon coins=3; rig line moon moon moon; pull", 6.6),
     "leave": (FUNDED + "rig reels 4 4 4; pull; choose leave", 0),
+    "first-day": ("key; choose first-day; choose en" + "; choose next" * 3, 0),
     "service": ("refill 300; coin 12; rig reels 1 2 3 1 2 3; pull; pull; choose leave; key", 0),
 }
 
