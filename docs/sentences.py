@@ -9,7 +9,11 @@ from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
+from firmware.config.schema import Config
+from firmware.controller.flows.blackjack.settings import BlackjackSettings
+from firmware.controller.flows.reels.settings import ReelsSettings
 from firmware.controller.settings import load_config
+from firmware.lab.experiment import STRATEGIES
 from firmware.words import settings
 from firmware.words.catalogue import FOLDER
 
@@ -31,9 +35,18 @@ def template() -> Catalog:
         if not name.startswith(_ENGLISH_ONLY):
             for sentence in sentences_in(file.read_text("utf-8")):
                 found.add(sentence, locations=[(name, 0)])
-    for sentence in settings.phrases(load_config()):
+    config = load_config()
+    for sentence in (*settings.phrases(config), *_shipped_names(config)):
         found.add(sentence, locations=[("config.toml", 0)])
     return found
+
+
+def _shipped_names(config: Config) -> Iterator[str]:
+    """Yields the names that are translated as they are shown. An owner's own names stay as he wrote them."""
+    yield config.happy_hour.name
+    yield from (*BlackjackSettings.of(config).variants, *STRATEGIES)
+    for name, machine in ReelsSettings.of(config).machines.items():
+        yield from (name, machine.title, *sorted(machine.symbols), *machine.groups)
 
 
 def sentences_in(code: str) -> Iterator[Source]:

@@ -311,9 +311,10 @@ class _ChoiceDial(_Dial[Choice]):
 
     def _page(self) -> Page:
         choice, value = self._question, str(self._prompt.value)
+        shown = choice.show(value, self._dialogue.words)
         if description := choice.describe(value):
-            return Page(f"{choice.title}: {value}", description, choice.table(value))
-        return Page(choice.title, scene=Dial(value))
+            return Page(f"{choice.title}: {shown}", description, choice.table(value))
+        return Page(choice.title, scene=Dial(shown))
 
     def _step(self, places: int) -> None:
         choices = self._question.choices

@@ -163,12 +163,14 @@ class Choice:
     choices: Sequence[str]
     describe: Callable[[str], tuple[str, ...]] = lambda _: ()
     table: Callable[[str], Table | None] = lambda _: None  # shown under the description
+    translated: bool = False  # the choices are ids, such as "classic", which the catalogue may have words for
 
     def show(self, value: str, words: Words) -> str:
-        return value
+        return words.say(value) if self.translated else value
 
     def parse(self, text: str, words: Words) -> str:
         answers = {str(number): choice for number, choice in enumerate(self.choices, 1)}
+        answers |= {self.show(choice, words).lower(): choice for choice in self.choices}
         answers |= {choice.lower(): choice for choice in self.choices}
         return answers.get(text.strip().lower(), printable(text))
 
@@ -180,7 +182,7 @@ class Choice:
         return words.say("That is not on the list. The choices are: {choices}.", choices=", ".join(self.choices))
 
     def how_to_type(self, value: str, words: Words) -> tuple[str, ...]:
-        numbered = (f"  {number} {choice}" for number, choice in enumerate(self.choices, 1))
+        numbered = (f"  {number} {self.show(choice, words)}" for number, choice in enumerate(self.choices, 1))
         return *numbered, words.say("Type a number or a name, or nothing to go back.")
 
 

@@ -75,5 +75,5 @@ def _bar(cabinet: Cabinet, words: Words) -> Bar:
     if winner := winner_page(cabinet.saved.tournaments, words):
         news += winner.lines
     if owner.happy:
-        news.append(words.say("{name} is on!", name=cabinet.config.happy_hour.name))
+        news.append(words.say("{name} is on!", name=words.say(cabinet.config.happy_hour.name)))
     return replace(owner.bar, lines=(*news, *owner.bar.lines))

@@ -115,6 +115,11 @@ def effect(words: Words, fact: Effect) -> str:
             )
 
 
+def game_form(words: Words, name: str) -> str:
+    """Translates the name of a row of the odds sheet, such as "Reels: moon"."""
+    return ": ".join(map(words.say, name.split(": ")))
+
+
 def bad_night(words: Words, night: Forecast) -> str:
     loss = words.say("By simulation, one night in 100 loses {coins}.", coins=words.coins(night.bad_night_coins))
     return f"{loss} {hopper_needed(words, night.hopper_needed_coins)}"
@@ -186,9 +191,9 @@ def _said(words: Words, sentence: Sentence) -> str:
 
 
 def _game_return(words: Words, fact: GameReturn) -> str:
+    name = game_form(words, fact.name)
     if fact.percent is None:
-        return words.say("The return of {game} is being worked out.", game=fact.name)
-    name = fact.name[:1].upper() + fact.name[1:]
+        return words.say("The return of {game} is being worked out.", game=name)
     return words.say("{game} returns {percent}.", game=name, percent=words.percent(fact.percent))
 
 

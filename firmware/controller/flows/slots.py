@@ -129,7 +129,7 @@ class Slots(Game[SlotsMemory]):
         free, coins = self._outcomes[Mode.FREE], self._outcomes[Mode.COINS]
         if free == coins:
             return {self.title: Wager(free)}
-        return {self.title: Wager(free), f"{self.title}: coin play": Wager(coins)}
+        return {self.title: Wager(free), f"{self.title}: {phrase('coin play')}": Wager(coins)}
 
     def wagers(self, advisor: Advisor, coin_play: bool) -> list[Wager]:
         outcomes = self._outcomes[Mode.COINS if coin_play else Mode.FREE]

@@ -55,7 +55,7 @@ class HappyHourScreens:
             status = words.plural("On, with {n} minute left.", "On, with {n} minutes left.", state.happy_minutes)
         rows = tuple(setting_words.row(words, each) for each in compare(rules.usual, rules.in_happy_hour)[:PER_PAGE])
         table = Table(rows, (words.say("Setting"), words.say("Usually"), words.say("Then"))) if rows else None
-        return Page(rules.usual.happy_hour.name, (f"{status} {self._timetable()}",), table)
+        return Page(words.say(rules.usual.happy_hour.name), (f"{status} {self._timetable()}",), table)
 
     def _timetable(self) -> str:
         happy_hour, words = self._rules.usual.happy_hour, self._dialogue.words

@@ -105,7 +105,8 @@ class SettingScreens:
         return Dial(entry, self._rules.config, self._dialogue.words)
 
     def set_happy_hour(self, lines: list[str]) -> None:
-        title = self._dialogue.words.say("In {name}", name=self._rules.usual.happy_hour.name)
+        words = self._dialogue.words
+        title = words.say("In {name}", name=words.say(self._rules.usual.happy_hour.name))
         self._changes.confirm(title, {"happy_hour.changes": toml_item(lines).as_string()})
 
     def _items(self) -> list[str]:
@@ -126,7 +127,7 @@ class SettingScreens:
             value = setting_words.value(words, entry.text, form_of(entry))[:LONGEST_VALUE] if entry else "..."
             is_changed = any(f"{each}.".startswith(f"{key}.") for each in changes)
             rows.append((setting_words.label(words, key), value, words.say("changed") if is_changed else ""))
-        title = rules.usual.happy_hour.name if self._happy_hour else words.say("Settings")
+        title = words.say(rules.usual.happy_hour.name) if self._happy_hour else words.say("Settings")
         place = ", ".join(setting_words.label(words, name) for name in self._group.split("."))
         return Page(f"{title}: {place}" if place else title, table=Table(tuple(rows)))
 

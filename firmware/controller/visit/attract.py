@@ -59,5 +59,5 @@ class AttractScreen:
         games = filter(None, map(self._games.named, games_changed(rules.usual, rules.standing)))
         if any(wager.outcomes.return_percent >= 100 for game in games for wager in game.odds().values()):
             lines.insert(0, words.say("These prizes are for free play."))
-        title = words.say("{name} is on!", name=rules.config.happy_hour.name)
+        title = words.say("{name} is on!", name=words.say(rules.config.happy_hour.name))
         return Page(title, tuple(lines), Table(rows) if rows else None)

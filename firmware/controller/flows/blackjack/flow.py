@@ -122,7 +122,7 @@ class Blackjack(Game[BlackjackMemory]):
 
     def best_returns(self, advisor: Advisor) -> Mapping[str, float | None]:
         return {
-            f"{self.id} variant {name}": _best_return(lab_of(advisor).solved(rules))
+            f"{self.title}: {name}": _best_return(lab_of(advisor).solved(rules))
             for name, rules in self._variants.items()
         }
 
@@ -226,7 +226,7 @@ class Blackjack(Game[BlackjackMemory]):
     def page(self, context: GameContext) -> Page:
         scene, _ = lay_out(self._round(context), self._before if context.animating else None, self.words)
         return Page(
-            f"{self.words.say(self.title)}: {self.memory(context).variant}", (self._line(context),), scene=scene
+            self._heading(self.memory(context).variant), (self._line(context),), scene=scene
         )
 
     def rules_page(self, context: GameContext) -> Page:
@@ -234,7 +234,7 @@ class Blackjack(Game[BlackjackMemory]):
         edge = wording.house_edge(rules, lab_of(context.advisor), words)
         terms = self.refusal(context, self.cost(context)) or stake_question("", bets, words).hint
         lines = f"{words.say('Get nearer 21 than the dealer.')} {terms}", edge
-        return Page(f"{words.say(self.title)}: {self._variant(context)}", lines, wording.describe(rules, words))
+        return Page(self._heading(self._variant(context)), lines, wording.describe(rules, words))
 
     def attract_pages(self, context: GameContext) -> tuple[Page, ...]:
         words, bets = self.words, self.stakes(context)
@@ -284,6 +284,9 @@ class Blackjack(Game[BlackjackMemory]):
 
     def _tables(self, context: GameContext) -> dict[str, Rules]:
         return self._coin_variants if context.coin_play else self._variants
+
+    def _heading(self, variant: str) -> str:
+        return f"{self.words.say(self.title)}: {self.words.say(variant)}"
 
     def _variant(self, context: GameContext) -> str:
         """The chosen table's name. It is read without `chosen`, since the bet's question depends on it."""

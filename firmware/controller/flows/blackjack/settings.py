@@ -75,6 +75,7 @@ def variant_setting(config: Config, variants: Mapping[str, Rules], advisor: Advi
         tuple(variants),
         lambda name: (wording.house_edge(variants[name], lab_of(advisor), words),),
         lambda name: wording.describe(variants[name], words),
+        translated=True,
     )
     default = preferred if preferred in variants else next(iter(variants), preferred)
     return Setting("variant", words.say("Table"), choice, default)

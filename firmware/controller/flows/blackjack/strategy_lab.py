@@ -22,7 +22,7 @@ class Tallies(Scene, frozen=True):
         return tuple(
             words.say(
                 "{strategy}: wins {wins}, loses {losses}, pushes {pushes}, house edge {edge}",
-                strategy=each.strategy,
+                strategy=words.say(each.strategy),
                 wins=words.percent(each.win_percent, 1),
                 losses=words.percent(each.loss_percent, 1),
                 pushes=words.percent(each.push_percent, 1),
@@ -52,7 +52,8 @@ class StrategyLab(Game[Struct]):
         words = self.words
         settings = [variant_setting(self.config, dealt_variants(self.config), context.advisor, words)]
         for number, (seat, default) in enumerate(SEATS.items(), 1):
-            choice = Choice(words.say("Seat {number}'s strategy", number=number), lab_of(context.advisor).strategies)
+            title = words.say("Seat {number}'s strategy", number=number)
+            choice = Choice(title, lab_of(context.advisor).strategies, translated=True)
             settings.append(Setting(seat, words.say("Seat {number}", number=number), choice, default))
         return tuple(settings)
 
@@ -77,7 +78,7 @@ class StrategyLab(Game[Struct]):
 
     def page(self, context: GameContext) -> Page:
         words, trial = self.words, lab_of(context.advisor).trial()
-        title = f"{words.say(self.title)}: {self._variant_on_trial}"
+        title = f"{words.say(self.title)}: {words.say(self._variant_on_trial)}"
         if trial.error:
             return Page(title, (words.say("The lab could not finish. Play to try again."),))
         if not trial.tallies:

@@ -90,8 +90,8 @@ class VideoPoker(Game[PokerMemory]):
         return self.config.money.coin_value
 
     def odds(self) -> Mapping[str, Wager]:
-        bets = {f"{self.title}: 1 to {MAX_BET - 1} coins": 1, f"{self.title}: {MAX_BET} coins": MAX_BET}
-        return {name: Wager(self.outcomes(bet), "hands") for name, bet in bets.items()}
+        bets = {phrase("1 to 4 coins"): 1, phrase("5 coins"): MAX_BET}
+        return {f"{self.title}: {name}": Wager(self.outcomes(bet), "hands") for name, bet in bets.items()}
 
     def wagers(self, advisor: Advisor, coin_play: bool) -> list[Wager]:
         wagers = [Wager(self.outcomes(bet), "hands", answers={"coins": bet}) for bet in BETS]
@@ -128,7 +128,7 @@ class VideoPoker(Game[PokerMemory]):
         coins = Number(words.say("How many coins?"), 1, most, too_high=too_high)
         return (
             Setting("coins", words.say("Coins"), coins, 1, stepped=True),
-            Setting("coach", words.say("Coach"), Choice(words.say("Coach"), ("off", "on")), "off", stepped=True),
+            Setting("coach", words.say("Coach"), Choice(words.say("Coach"), ("off", "on"), translated=True), "off", stepped=True),
         )
 
     def cost(self, context: GameContext) -> int:

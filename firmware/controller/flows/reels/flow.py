@@ -119,10 +119,9 @@ class ReelMachines(Game[ReelsMemory]):
             "This machine takes {n} coin a spin.", "This machine takes up to {n} coins a spin.", most
         )
         coins = Number(words.say("How many coins?"), 1, most, too_high=too_high)
+        machine = Choice(words.say("Which machine?"), names, translated=True)
         return (
-            Setting(
-                "machine", words.say("Machine"), Choice(words.say("Which machine?"), names), names[0], stepped=True
-            ),
+            Setting("machine", words.say("Machine"), machine, names[0], stepped=True),
             Setting("coins", words.say("Coins"), coins, 1, stepped=True),
         )
 
@@ -140,7 +139,7 @@ class ReelMachines(Game[ReelsMemory]):
             Transition(here, "bet-max", button=2, label=phrase("Bet Max"), action=self._bet_max,
                        offered=self._has_bets),
             Transition(here, "machine", button=5, action=self._next_machine, offered=lambda c: len(self._offers(c)) > 1,
-                       label=lambda c: self.words.say("To {machine}", machine=self._next_offer(c).glass.title)),
+                       label=lambda c: self.words.say("To {machine}", machine=self._title(self._next_offer(c)))),
         )
     # fmt: on
 
@@ -201,7 +200,7 @@ class ReelMachines(Game[ReelsMemory]):
         meter = self._meter(offer, spin.jackpot_before if context.animating else self._jackpot(context, offer))
         scene = ReelMachine(offer.glass, spin.stops, spin.previous, STOP_TIMES, self._bet(context), meter, spin.win)
         verdict = _verdict(spin.stake, spin.back, spin.times, spin.is_jackpot, self.words)
-        return Page(offer.glass.title, (verdict, *self._jackpot_terms(context)), scene=scene)
+        return Page(self._title(offer), (verdict, *self._jackpot_terms(context)), scene=scene)
 
     def rules_page(self, context: GameContext) -> Page:
         words, offer, bet = self.words, self._offer(context), self._bet(context)
@@ -214,7 +213,7 @@ class ReelMachines(Game[ReelsMemory]):
             spins=words.number(one_in),
             percent=words.percent(percent, 1),
         )
-        return Page(offer.glass.title, (terms, *self._jackpot_terms(context)), scene=self._at_rest(context, offer, bet))
+        return Page(self._title(offer), (terms, *self._jackpot_terms(context)), scene=self._at_rest(context, offer, bet))
 
     def attract_pages(self, context: GameContext) -> tuple[Page, ...]:
         if not self.stakes(context):
@@ -222,7 +221,7 @@ class ReelMachines(Game[ReelsMemory]):
         offers = sorted(self._offers(context).values(), key=lambda offer: not offer.jackpot)
         return tuple(
             Page(
-                offer.glass.title, (self._promise(context, offer),), scene=self._at_rest(context, offer, offer.max_bet)
+                self._title(offer), (self._promise(context, offer),), scene=self._at_rest(context, offer, offer.max_bet)
             )
             for offer in offers
         )
@@ -233,11 +232,14 @@ class ReelMachines(Game[ReelsMemory]):
 
     @classmethod
     def recall(cls, played: RoundRecord, words: Words) -> tuple[str, ...]:
-        facts, line = played.facts, " ".join(played.facts["line"])
+        facts, line = played.facts, " ".join(map(words.say, played.facts["line"]))
         return (
             words.plural("{n} coin bet. Reels: {line}", "{n} coins bet. Reels: {line}", facts["coins"], line=line),
             _verdict(played.stake, played.stake + played.net, facts["times"], facts["jackpot"], words),
         )
+
+    def _title(self, offer: Offer) -> str:
+        return self.words.say(offer.glass.title)
 
     def _promise(self, context: GameContext, offer: Offer) -> str:
         """A poster's line: the best prize on offer, and the bet that wins it."""

@@ -1,11 +1,13 @@
 """What a reel machine shows."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from firmware.controller.scenes import Scene
 from firmware.games.reels.machine import ANY, Pay, Wild, Win
 from firmware.games.reels.strips import Strip
-from firmware.words import Words
+from firmware.words import Words, phrase
 
 
 class Meter(Struct, frozen=True):
@@ -57,23 +59,26 @@ class ReelMachine(Scene, frozen=True):
 
     def describe(self, words: Words) -> tuple[str, ...]:
         pays = ", ".join(
-            words.say("{line} (any order) {coins}", line=pay.line, coins=coins)
+            words.say("{line} (any order) {coins}", line=_named(pay.words, words), coins=coins)
             if pay.any_order
-            else f"{pay.line} {coins}"
+            else f"{_named(pay.words, words)} {coins}"
             for pay in self.glass.pays
             if (coins := pay.coins[self.bet - 1])
         )
         lines = [
-            " ".join(f"[ {symbol} ]" for symbol in self.line),
+            " ".join(f"[ {words.say(symbol)} ]" for symbol in self.line),
             words.plural("{n} coin bet pays: {pays}.", "{n} coins bet pays: {pays}.", self.bet, pays=pays),
         ]
         for name, symbols in self.glass.groups:
-            lines.append(words.say("{group} is any of: {symbols}.", group=name, symbols=", ".join(symbols)))
-        wild = self.glass.wild
-        if wild and wild.times > 1:
-            lines.append(words.say("{symbol} is wild, and each pays ×{times}.", symbol=wild.symbol, times=wild.times))
-        elif wild:
-            lines.append(words.say("{symbol} is wild.", symbol=wild.symbol))
+            members = ", ".join(map(words.say, symbols))
+            lines.append(words.say("{group} is any of: {symbols}.", group=words.say(name), symbols=members))
+        if wild := self.glass.wild:
+            rule = phrase("{symbol} is wild, and each pays ×{times}.") if wild.times > 1 else phrase("{symbol} is wild.")
+            lines.append(words.say(rule, symbol=words.say(wild.symbol), times=wild.times))
         if self.jackpot:
             lines.append(words.say("Jackpot: {amount}", amount=words.money(self.jackpot.amount)))
         return tuple(lines)
+
+
+def _named(symbols: Iterable[str], words: Words) -> str:
+    return " ".join(map(words.say, symbols))

@@ -42,8 +42,8 @@ def _cells(sheet: Sheet, row: Rect) -> tuple[Rect, Rect, Rect]:
 
 
 def _row(sheet: Sheet, tally: Tally, name: Rect, bar: Rect, edge: Rect) -> None:
-    sheet.write(tally.strategy, name, Style(40, CREAM, LEFT))
     words = sheet.words
+    sheet.write(words.say(tally.strategy), name, Style(40, CREAM, LEFT))
     error = words.number(tally.standard_error_percent, 2)
     sheet.write(f"{words.number(tally.house_edge_percent, 2)}% ± {error}", edge, Style(40, CREAM, RIGHT))
     left = bar.left

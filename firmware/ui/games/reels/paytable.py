@@ -95,7 +95,7 @@ def _line(sheet: Sheet, box: Rect, pay: Pay, glass: Glass) -> None:
     names, places, groups = pay.words, columns(box.inflate(-8, 0), len(pay.words)), dict(glass.groups)
     if len(set(names)) == 1 and names[0] in groups:
         group = names[0]
-        sheet.write(f"3 × {group}" if ANY in group else say("any 3 {group}", group=group), box, Style(29, INK))
+        sheet.write(f"3 × {group}" if ANY in group else say("any 3 {group}", group=say(group)), box, Style(29, INK))
         return
     if pay.any_order and ANY in names:
         names = [name for name in names if name != ANY]
@@ -107,7 +107,7 @@ def _line(sheet: Sheet, box: Rect, pay: Pay, glass: Glass) -> None:
         sheet.write(say("mix"), rest, Style(22, _GREY))
     for name, place in zip(names, places, strict=False):
         if name in (ANY, BLANK) or name in groups:
-            sheet.write({ANY: say("any"), BLANK: say("blank")}.get(name, name), place, Style(24, _GREY))
+            sheet.write({ANY: say("any"), BLANK: say("blank")}.get(name, say(name)), place, Style(24, _GREY))
         else:
             sheet.put(symbols.small(sheet.unit, name, min(place.width, place.height + 2)), place.center)
 
