@@ -301,7 +301,7 @@ class Game(ABC, Generic[Memory]):
 
     def play_label(self, context: GameContext) -> str:
         """What the lever says."""
-        return f"Play {self.title}"
+        return self.words.say("Play {game}", game=self.words.say(self.title))
 
     def settings(self, context: GameContext) -> tuple[Setting, ...]:
         return ()

@@ -154,9 +154,9 @@ def log_line(words: Words, note: Note) -> str:
             sentence = _CHANGED_BY.get(source, _CHANGED_BY_OTHER)
             return words.say(sentence, key=key, before=before, after=after, source=source)
         case "happy-hour-began", {"name": name, "changes": changes}:
-            return words.say("{name} began: {changes}.", name=name, changes=", ".join(changes))
+            return words.say("{name} began: {changes}.", name=words.say(name), changes=", ".join(changes))
         case "happy-hour-ended", {"name": name}:
-            return words.say("{name} ended.", name=name)
+            return words.say("{name} ended.", name=words.say(name))
         case "clock-moved", {"before": before, "after": after}:
             before, after = (words.time(time and datetime.fromisoformat(time)) for time in (before, after))
             return words.say("The clock went from {before} to {after}.", before=before, after=after)

@@ -73,4 +73,4 @@ def chores(tonight: Tonight, words: Words) -> Iterator[str]:
 
 
 def _game_return(facts: dict[str, Any], words: Words) -> dict[str, str]:
-    return {"game": facts["game"], "percent": words.percent(facts["percent"], 1)}
+    return {"game": settings.game_form(words, facts["game"]), "percent": words.percent(facts["percent"], 1)}

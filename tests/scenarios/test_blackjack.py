@@ -163,9 +163,9 @@ ONLY_CLASSIC = [
         ("slots.triple=30", "slots returns 111.25%"),
         ("slots.triple=21", "slots returns 100%"),
         ("tenzi.return_percent=101", r"tenzi \(\w+Zi\) returns 10[01]"),
-        ("blackjack.variants.classic.decks=1", "blackjack variant classic returns 100.1"),
-        ("blackjack.variants.classic.early_surrender=true", "blackjack variant classic returns 100.2"),
-        ("blackjack.variants.classic.charlie=5", "blackjack variant classic returns 101.1"),
+        ("blackjack.variants.classic.decks=1", "Blackjack: classic returns 100.1"),
+        ("blackjack.variants.classic.early_surrender=true", "Blackjack: classic returns 100.2"),
+        ("blackjack.variants.classic.charlie=5", "Blackjack: classic returns 101.1"),
     ],
 )
 def test_cash_refuses_a_game_that_favours_the_player_and_names_its_return(lab, setting, reason):
@@ -175,5 +175,5 @@ def test_cash_refuses_a_game_that_favours_the_player_and_names_its_return(lab, s
 
 
 def test_cash_refuses_a_game_whose_return_is_not_known():
-    with pytest.raises(UsageError, match="blackjack variant classic cannot be computed"):
+    with pytest.raises(UsageError, match="Blackjack: classic cannot be computed"):
         check_returns(load_config(None, CASH), NoLab())

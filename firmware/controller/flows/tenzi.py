@@ -185,7 +185,7 @@ class Tenzi(Game[TenziMemory]):
                 "name",
                 words.say("Name"),
                 Name(words.say("What's your name?")),
-                context.player or self._settings.name,
+                context.player or self.words.say(self._settings.name),
                 asked_first=True,
             ),
             Setting("dice", words.say("Dice"), dice, self._settings.dice),

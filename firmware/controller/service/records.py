@@ -50,7 +50,8 @@ class RecordScreens:
             return Page(words.say("Rounds"), (words.say("No round has been played yet."),))
         at, played = found
         title = words.say("Round {number} of {rounds}", number=words.number(played.number), rounds=words.number(rounds))
-        what = ", ".join(filter(None, (words.stored_time(at), played.game, played.variant, played.player)))
+        game, variant = words.say(played.game), words.say(played.variant)
+        what = ", ".join(filter(None, (words.stored_time(at), game, variant, played.player)))
         amounts = {"wagered": words.money(played.wagered), "net": words.signed_money(played.net)}
         return Page(title, (what, *recall(played, words), words.say("Wagered {wagered}, net {net}.", **amounts)))
 
