@@ -13,7 +13,6 @@ from firmware.config.schema import Config
 from firmware.controller.flows import GAMES
 from firmware.controller.flows.blackjack.settings import BlackjackSettings
 from firmware.controller.flows.reels.settings import ReelsSettings
-from firmware.controller.flows.slots import PICTURES
 from firmware.controller.settings import load_config
 from firmware.lab.experiment import STRATEGIES
 from firmware.words import settings
@@ -47,7 +46,7 @@ def _shipped_names(config: Config) -> Iterator[str]:
     """Yields the names that are translated as they are shown. An owner's own names stay as he wrote them."""
     yield config.happy_hour.name
     yield from (game.id for game in GAMES)
-    yield from (*BlackjackSettings.of(config).variants, *STRATEGIES, *PICTURES)
+    yield from (*BlackjackSettings.of(config).variants, *STRATEGIES)
     for name, machine in ReelsSettings.of(config).machines.items():
         yield from (name, machine.title, *sorted(machine.symbols), *machine.groups)
 

@@ -36,7 +36,7 @@ def test_a_win_and_its_payout_in_spanish(cabinet):
 def test_a_table_is_chosen_by_its_id_or_by_the_name_that_is_shown(cabinet):
     moes = cabinet("bar.language=de").fund()
     assert "Blackjack: europäisch" in lines(moes("game blackjack variant=european"))
-    assert "Blackjack: ein Deck" in lines(moes("choose variant; enter ein deck"))
+    assert "Blackjack: klassisch" in lines(moes("choose variant; enter klassisch"))
 
 
 def test_a_change_of_language_reaches_the_games(cabinet):
