@@ -225,9 +225,7 @@ class Blackjack(Game[BlackjackMemory]):
 
     def page(self, context: GameContext) -> Page:
         scene, _ = lay_out(self._round(context), self._before if context.animating else None, self.words)
-        return Page(
-            self._heading(self.memory(context).variant), (self._line(context),), scene=scene
-        )
+        return Page(self._heading(self.memory(context).variant), (self._line(context),), scene=scene)
 
     def rules_page(self, context: GameContext) -> Page:
         words, rules, bets = self.words, self._rules(context), self.stakes(context)

@@ -128,7 +128,13 @@ class VideoPoker(Game[PokerMemory]):
         coins = Number(words.say("How many coins?"), 1, most, too_high=too_high)
         return (
             Setting("coins", words.say("Coins"), coins, 1, stepped=True),
-            Setting("coach", words.say("Coach"), Choice(words.say("Coach"), ("off", "on"), translated=True), "off", stepped=True),
+            Setting(
+                "coach",
+                words.say("Coach"),
+                Choice(words.say("Coach"), ("off", "on"), translated=True),
+                "off",
+                stepped=True,
+            ),
         )
 
     def cost(self, context: GameContext) -> int:

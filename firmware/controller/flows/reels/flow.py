@@ -213,7 +213,9 @@ class ReelMachines(Game[ReelsMemory]):
             spins=words.number(one_in),
             percent=words.percent(percent, 1),
         )
-        return Page(self._title(offer), (terms, *self._jackpot_terms(context)), scene=self._at_rest(context, offer, bet))
+        return Page(
+            self._title(offer), (terms, *self._jackpot_terms(context)), scene=self._at_rest(context, offer, bet)
+        )
 
     def attract_pages(self, context: GameContext) -> tuple[Page, ...]:
         if not self.stakes(context):

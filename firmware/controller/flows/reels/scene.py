@@ -7,7 +7,7 @@ from msgspec import Struct
 from firmware.controller.scenes import Scene
 from firmware.games.reels.machine import ANY, Pay, Wild, Win
 from firmware.games.reels.strips import Strip
-from firmware.words import Words, phrase
+from firmware.words import Words
 
 
 class Meter(Struct, frozen=True):
@@ -73,8 +73,11 @@ class ReelMachine(Scene, frozen=True):
             members = ", ".join(map(words.say, symbols))
             lines.append(words.say("{group} is any of: {symbols}.", group=words.say(name), symbols=members))
         if wild := self.glass.wild:
-            rule = phrase("{symbol} is wild, and each pays ×{times}.") if wild.times > 1 else phrase("{symbol} is wild.")
-            lines.append(words.say(rule, symbol=words.say(wild.symbol), times=wild.times))
+            symbol = words.say(wild.symbol)
+            if wild.times > 1:
+                lines.append(words.say("{symbol} is wild, and each pays ×{times}.", symbol=symbol, times=wild.times))
+            else:
+                lines.append(words.say("{symbol} is wild.", symbol=symbol))
         if self.jackpot:
             lines.append(words.say("Jackpot: {amount}", amount=words.money(self.jackpot.amount)))
         return tuple(lines)
