@@ -1,4 +1,8 @@
-"""Rewrites the state diagrams in states.md from the controller's tables: python docs/diagram.py"""
+"""Prints the controller's state diagrams, as Markdown with Mermaid: python docs/diagram.py > states.md
+
+"main menu" stands for the screens that show it, and `service.*` for any screen of that layer. `prompt.closed`,
+`tilt.cleared` and `service.locked` close their layer. Rows that stay on their screen are left out.
+"""
 
 import re
 import tempfile
@@ -10,7 +14,6 @@ from firmware.controller.settings import load_config
 from firmware.lab.client import LabClient
 from firmware.runtime.simulated import open_simulation
 
-PAGE = Path(__file__).with_name("states.md")
 MAIN_MENU = "main menu"
 
 
@@ -52,10 +55,5 @@ def diagrams():
     return "\n\n".join(f"## {title}\n\n{mermaid(chosen)}" for title, chosen in parts.items())
 
 
-def updated_page():
-    start = "<!-- Made by docs/diagram.py -->\n\n"
-    return PAGE.read_text(encoding="utf-8").partition(start)[0] + start + diagrams() + "\n"
-
-
 if __name__ == "__main__":
-    PAGE.write_text(updated_page(), encoding="utf-8")
+    print(diagrams())

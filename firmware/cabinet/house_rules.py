@@ -213,10 +213,12 @@ class HouseRules:
         return stack
 
     def _odd_returns(self) -> dict[str, float]:
-        usual = self.usual
+        usual, shipped = self.usual, self._standing.up_to(Source.SHIPPED).config
         returns: dict[str, float] = {}
-        for game in effects.games_changed(self._standing.up_to(Source.SHIPPED).config, usual):
-            returns |= effects.exact_returns(game, usual, self._odds)
+        for game in effects.games_changed(shipped, usual):
+            as_shipped = effects.exact_returns(game, shipped, self._odds)
+            now = effects.exact_returns(game, usual, self._odds)
+            returns |= {name: percent for name, percent in now.items() if percent != as_shipped.get(name)}
         lowest = effects.LOWEST_CASH_RETURN if usual.money.cash else 0
         return {name: percent for name, percent in returns.items() if not lowest <= percent < 100}
 

@@ -281,3 +281,7 @@ def test_the_self_test_passes_a_fair_source_and_fails_each_kind_of_unfair_one(mo
     fair = random.Random(1).choices(range(1, 7), k=6000)
     verdicts = [[each.passed for each in fairness.examine(rolls)] for rolls in (fair, sorted(fair), [1, 6] * 3000)]
     assert verdicts == [[True, True], [True, False], [False, False]]
+
+
+def test_a_return_that_the_owner_has_left_as_it_was_shipped_is_no_warning(cabinet):
+    assert cabinet("slots.coin_triple=12").warnings == []
