@@ -13,6 +13,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
@@ -110,6 +111,10 @@ class Call:
             raise MoesError(f"{quoted(text)} is not a whole number. Use digits, such as 120.")
         return int(re.sub(r"\D", "", text))
 
+    def decimal(self, name: str) -> str:
+        """A number's text, with a point. In much of the world a phone's number pad has only a comma."""
+        return re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", self.text(name))
+
     @contextmanager
     def slow_job(self) -> Iterator[None]:
         """Limits the work that takes seconds of the computer that the cabinet plays on, and does one at a time."""
@@ -191,10 +196,13 @@ def action(path: str, act: Handler, show: Handler, most_bytes: int = MOST_FORM_B
     async def endpoint(request: Request) -> Response:
         if refusal := await run_in_threadpool(_stranger, Call(request)):
             return refusal
+        # The server reads no more than a stated length, and every browser states one.
+        if "transfer-encoding" in request.headers or int(request.headers.get("content-length", 0)) > most_bytes:
+            raise HTTPException(413)
         async with request.form(max_files=1) as form:
             return await run_in_threadpool(carry_out, Call(request, form))
 
-    return Route(path, endpoint, methods=["POST"], max_body_size=most_bytes)
+    return Route(path, endpoint, methods=["POST"])
 
 
 def _stranger(call: Call) -> Response | None:

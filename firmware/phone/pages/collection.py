@@ -7,7 +7,8 @@ from starlette.responses import Response
 from firmware.cabinet.commands import Collect, Refill, Undo
 from firmware.errors import MoesError
 from firmware.phone.call import Call, action, view
-from firmware.text import parse_cents
+from firmware.words import Words
+from firmware.words.typed import parse_cents
 
 _collecting = threading.Lock()
 
@@ -38,7 +39,7 @@ def _counted_cents(call: Call) -> int:
     if not call.status.cash:
         return call.number("counted") * call.status.coin_value
     try:
-        return parse_cents(call.text("counted"))
+        return parse_cents(call.decimal("counted"), Words("en", call.status.currency))
     except ValueError as error:
         raise MoesError(str(error)) from None
 

@@ -35,7 +35,7 @@ def group(call: Call) -> Response:
 def preview(call: Call) -> Response:
     """Takes only what was edited, so that a form left open does not undo another phone's change."""
     typed = {
-        each.key: _lines(call.text(each.key))
+        each.key: call.decimal(each.key) if each.kind == "number" else _lines(call.text(each.key))
         for each in _fields(call)
         if each.key in call.form and _lines(call.text(each.key)) != _lines(call.text(f"was.{each.key}"))
     }

@@ -1,6 +1,8 @@
 // Keeps the page up to date, and says so when it cannot. Every form works without this.
 const EVERY_MS = 400;
 const PATIENCE_MS = 4000;
+const OUT_OF_REACH =
+  "This phone cannot reach the cabinet. Join the bar's Wi-Fi, or see whether the cabinet has power. What is below is old.";
 const shown = new Map();
 
 const get = (path) => fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
@@ -24,7 +26,11 @@ async function watchPairing() {
 }
 
 function sayReached(reached) {
-  document.getElementById("out-of-reach").hidden = reached;
+  const notice = document.getElementById("out-of-reach");
+  if (notice.hidden === reached) return;
+  notice.hidden = reached;
+  notice.textContent = reached ? "" : OUT_OF_REACH;
+  if (!reached) scrollTo(0, 0);
   document.body.classList.toggle("old", !reached);
 }
 

@@ -7,13 +7,15 @@ from contextlib import suppress
 from typing import cast
 
 import msgspec
+from msgspec import Raw
 from msgspec.structs import asdict, replace
 
 from firmware.cabinet import orders
-from firmware.cabinet.orders import Giver, Order, Ordered, Refusal
+from firmware.cabinet.orders import Giver, Order, Ordered, Refusal, Why
 from firmware.cabinet.overview import Overview
 from firmware.cabinet.phones import BackupTaken, PageServer
 from firmware.cabinet.saved import Saved
+from firmware.config.schema import Config
 from firmware.controller.loop import Loop
 from firmware.controller.view import Mood
 from firmware.errors import MoesError
@@ -41,6 +43,7 @@ class Answers:
     def __init__(self, loop: Callable[[], Loop]) -> None:
         self._loop = loop
         self._latest: tuple[Overview, Update] | None = None
+        self._listed: tuple[Config, Raw] | None = None
         self._copying = threading.Lock()
 
     def answer(self, request: Request) -> object:
@@ -72,7 +75,7 @@ class Answers:
                     if each.method is Method.CLAIM and each.owed and each.claim == number
                 ]
             case protocol.GetFields():
-                return settings.fields(overview.settings, words)
+                return self._fields(overview)
             case protocol.GetPreview(typed):
                 return preview(typed, loop.cabinet.house_rules, cast(Lab, loop.advisor), overview)
             case protocol.KeepLogo(picture):
@@ -92,6 +95,14 @@ class Answers:
         if latest is None or latest[0] is not overview:
             latest = self._latest = overview, update_of(overview, self._loop().view.mood is Mood.ATTRACT)
         return latest[1]
+
+    def _fields(self, overview: Overview) -> Raw:
+        """Listing them takes longer than many spins, so it is done once for each change of the settings."""
+        listed = self._listed
+        if listed is None or listed[0] is not overview.settings:
+            fields = settings.fields(overview.settings, words_for(overview))
+            listed = self._listed = overview.settings, Raw(msgspec.json.encode(fields))
+        return listed[1]
 
     def _news(self, overview: Overview, after: int | None) -> News:
         """Books that cannot be read give no events. The status then has the tilt that says so."""
@@ -122,6 +133,10 @@ class Answers:
                 "The cabinet has not said whether it did that. Look at the latest entries before you try again."
             ) from None
         match answer:
+            case Refusal(Why.NO_HAPPY_HOUR):
+                raise MoesError(
+                    "The happy hour changes nothing yet. Edit a setting, and propose it for the happy hour."
+                )
             case Refusal():
                 raise MoesError(refusal_line(answer, words))
             case orders.Done(notes) if notes:

@@ -70,7 +70,7 @@ def test_a_change_waits_for_the_key_and_makes_another_phones_stale(serve):
     cabinet = serve()
     first, second = cabinet.pair(), cabinet.pair()
     assert "Use an amount" in read(first.send_form("/settings/slots", "/settings/slots", **{"slots.stake": "lots"}))
-    assert "92.5%" in propose(first, "slots", **{"slots.triple": "15"})
+    assert "92.5%" in propose(first, "slots", **{"slots.triple": "15,00"})
     propose(second, "slots", **{"slots.triple": "20"})
     assert first.form("/settings/slots", "/settings/slots")["slots.triple"] == "30.00"
     cabinet("confirm")
@@ -116,7 +116,7 @@ def test_a_photo_becomes_the_logo_and_nothing_else_does(serve):
 
     assert "PNG or JPEG" in read(upload(b"<svg onload=alert(1)>"))
     assert "PNG or JPEG" in read(upload(photo.getvalue()[:5000]))
-    assert upload(bytes(17 << 20)).status_code == 413
+    assert "up to 16 MiB" in read(upload(bytes(17 << 20)))
     assert not phone.status["proposals"]
     upload(photo.getvalue())
     cabinet("confirm")
