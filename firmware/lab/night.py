@@ -4,7 +4,6 @@ from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from firmware.games.odds import USUAL_PACE
 from firmware.lab.offers import House
@@ -12,7 +11,7 @@ from firmware.lab.visits import Bets, Floats, Ints, Pace, Visits
 from firmware.money.forecast import CoinGame, Forecast, Habits
 
 PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
-_VISITS_AT_ONCE = 50_000  # bounds the memory
+_VISITS_AT_ONCE = 20_000  # bounds the memory
 
 
 class Nights(NamedTuple):
@@ -29,11 +28,7 @@ class Nights(NamedTuple):
 
 def forecast(house: House, habits: Habits, nights: int, seed: int = 0, pace: Pace = USUAL_PACE) -> Forecast:
     """Plays nights, and sums them up."""
-    coin_games = {
-        game: CoinGame(len(bets), max(bet.outcomes.stake for bet in bets), any(bet.jackpot for bet in bets))
-        for game, bets in house.usual.coin_play.items()
-    }
-    return replace(summary(play_nights(house, habits, nights, seed, pace), habits), coin_games=coin_games)
+    return summary(play_nights(house, habits, nights, seed, pace), house, habits)
 
 
 def play_nights(house: House, habits: Habits, nights: int, seed: int, pace: Pace = USUAL_PACE) -> Nights:
@@ -43,7 +38,7 @@ def play_nights(house: House, habits: Habits, nights: int, seed: int, pace: Pace
     return Nights(*np.hstack(list(parts)))
 
 
-def summary(nights: Nights, habits: Habits) -> Forecast:
+def summary(nights: Nights, house: House, habits: Habits) -> Forecast:
     takings = np.quantile(nights.takings, np.array(PERCENTILES) / 100, method="inverted_cdf").round().astype(int)
     return Forecast(
         habits=habits,
@@ -60,6 +55,10 @@ def summary(nights: Nights, habits: Habits) -> Forecast:
         runs_dry_percent=100 * float(np.mean(nights.asked_of_hopper > habits.hopper)),
         hopper_needed_coins=int(np.quantile(nights.asked_of_hopper, 0.99, method="inverted_cdf")),
         hand_pays=float(nights.hand_pays.mean()),
+        coin_games={
+            game: CoinGame(len(bets), max(bet.outcomes.stake for bet in bets), any(bet.jackpot for bet in bets))
+            for game, bets in house.usual.coin_play.items()
+        },
     )
 
 

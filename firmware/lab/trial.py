@@ -7,8 +7,6 @@ import numpy as np
 from firmware.games.blackjack.advice import Tally, Trial
 from firmware.lab.engine_batch import EngineBatch
 from firmware.lab.experiment import Experiment, Gambler
-from firmware.lab.kernel.batch import KernelBatch, KernelSetup
-from firmware.lab.kernel.machine_code import is_compiled
 from firmware.lab.messages import StartTrial
 from firmware.lab.results import figures
 from firmware.lab.strategies import built_in
@@ -22,6 +20,10 @@ _GROWTH = 1.2
 
 def play_trial(request: StartTrial) -> Iterator[Trial]:
     players = tuple(Gambler(built_in(name, request.rules)) for name in request.strategies)
+    # These load LLVM, so they wait until the solver has given its memory back.
+    from firmware.lab.kernel.batch import KernelBatch, KernelSetup
+    from firmware.lab.kernel.machine_code import is_compiled
+
     # The compiler needs more memory than a small Pi can spare beside a visitor, so until `prepare` the engine deals.
     is_slow = request.watched and not is_compiled()
     rounds = WATCHED_ROUNDS if request.watched and not is_slow else UNWATCHED_ROUNDS

@@ -43,7 +43,7 @@ class Forecast(Struct, frozen=True, omit_defaults=True):
     runs_dry_percent: float
     hopper_needed_coins: int  # lasts 99 nights in 100
     hand_pays: float  # payouts that need the attendant
-    coin_games: dict[str, CoinGame] = {}  # by id, where it has been worked out
+    coin_games: dict[str, CoinGame] = {}  # by id
 
 
 class Forecaster(Protocol):

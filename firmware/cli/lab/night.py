@@ -57,7 +57,7 @@ def night(
     with waiting("Playing"):
         house = house_of(settings)
         played = play_nights(house, habits, nights, seed)
-    found = summary(played, habits)
+    found = summary(played, house, habits)
     if not (house.usual.free_play and house.usual.coin_play):
         warn_unused(context, "this cabinet has only one kind of play", "--coin-share")
     if not (house.usual.coin_play and found.coins_in):

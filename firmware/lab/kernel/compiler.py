@@ -77,6 +77,9 @@ def _mark_functions(module: llvm.ModuleRef, entry: str) -> None:
 
 
 if __name__ == "__main__":
+    # Python maps its stack 16 KiB at a time, and numba's deep calls would map and unmap pieces 100,000 times.
+    # One huge frame gets a piece with room to spare for them all.
+    object_file.__code__ = object_file.__code__.replace(co_stacksize=70_000)
     sys.stdout.buffer.write(object_file())
     sys.stdout.flush()
     os._exit(0)  # someone is waiting, and numba is slow to tidy up

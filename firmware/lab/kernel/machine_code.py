@@ -55,10 +55,10 @@ def _try_kernel() -> None:
 
 
 def _processor_name() -> tuple[str, str]:
-    try:
+    """The processor and its features. Only x86 gains by them, and so a Pi's card keeps its code in another model."""
+    if llvm.get_process_triple().startswith("x86_64"):
         return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    except RuntimeError:  # LLVM cannot list them on every system
-        return llvm.get_host_cpu_name(), ""
+    return "generic", ""
 
 
 @cache

@@ -85,10 +85,10 @@ class Tables:
             plan["insures_from"] = NEVER if index is None else round(10 * index)
             plan["may_insure_from"], plan["may_insure_from"][ACE] = NEVER, plan["insures_from"] // 10 + HIGHEST_COUNT
             moves = self._moves(strategy)
-            counts = len(COUNTS) if self.table["keeps_count"] else 1
             plan["moves"][:, : moves.shape[1], :, : len(self._hands)] = moves
-            rows = self.table["after_row"][np.arange(len(self._hands)), moves[FREE]]
-            plan["counted_walk"][:counts, :, : len(self._hands)] = rows
+            if self.table["keeps_count"] and (len(strategies) == 1 or strategy.indices.plays):
+                rows = self.table["after_row"][np.arange(len(self._hands)), moves[FREE]]
+                plan["counted_walk"][..., : len(self._hands)] = rows
             self._fill_leaps(plan, moves[FREE, 0])
         return plans
 
@@ -249,7 +249,7 @@ def _leaps(following: Record, summaries: Record, wanted: Record) -> tuple[Record
     return TRIOS * numbers[alike], np.concatenate([np.full(TRIOS, UNFINISHED), leaps.ravel()])
 
 
-tables_for = lru_cache(maxsize=4)(Tables)
+tables_for = lru_cache(maxsize=2)(Tables)
 
 
 def _chart_bits(charts: list[Chart], hand: Hand, allowed: tuple[Move, ...]) -> list[list[int]]:
