@@ -1,3 +1,3 @@
 """What the cabinet decides and shows."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -1,11 +1,10 @@
 """Bets, bankrolls and sums. A betting system is a ladder of bets, and the rung that each result leads to."""
 
 import numpy as np
-from numpy import uint64
 
 from firmware.lab.experiment import Experiment
 from firmware.lab.kernel import inlined
-from firmware.lab.kernel.layout import PAYOFF_BITS, RUNGS, SEAT, Record
+from firmware.lab.kernel.layout import PAYOFF_BITS, RUNGS, SEAT, Record, uint64
 from firmware.lab.shapes import DEALER_BLACKJACK
 
 BOTTOMLESS = 2**62

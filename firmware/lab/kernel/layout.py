@@ -3,7 +3,8 @@
 The long sizes are not powers of two, so that the rows in use spread over the whole of the processor's cache.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,6 +12,10 @@ from firmware.lab.chart import EXPOSED_HANDS
 from firmware.lab.count import COUNTS, HIGHEST_TAG
 
 Record = Any  # one of the records below, or an array of them
+
+# Compiled, these casts give machine words, which mix freely with the numbers annotated `int`.
+int64 = cast(Callable[[int], int], np.int64)
+uint64 = cast(Callable[[int], int], np.uint64)
 
 # A card's kind is its value less one. Where suits earn a bonus, 6, 7 and 8 in other suits are 10 to 18.
 KINDS = 19

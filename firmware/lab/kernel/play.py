@@ -1,7 +1,5 @@
 """Plays any round at any table."""
 
-from numpy import int64, uint64
-
 from firmware.lab.count import COUNTS, HIGHEST_COUNT
 from firmware.lab.kernel import inlined, part
 from firmware.lab.kernel.betting import hand_net, insurance_net, place_bet, settle, tally
@@ -17,6 +15,8 @@ from firmware.lab.kernel.layout import (
     TEN,
     UNFINISHED,
     Record,
+    int64,
+    uint64,
 )
 from firmware.lab.kernel.shoe import count_at, extend, random_choice, start_round
 from firmware.lab.kernel.walks import leap_hand, walk_counted_hand, walk_dealer

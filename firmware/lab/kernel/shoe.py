@@ -3,10 +3,9 @@
 from math import perm
 
 import numpy as np
-from numpy import int64, uint64
 
 from firmware.lab.kernel import inlined, part
-from firmware.lab.kernel.layout import LARGEST_SHOE, OUTCOMES, SHOE, SHOE_SPACE, Record
+from firmware.lab.kernel.layout import LARGEST_SHOE, OUTCOMES, SHOE, SHOE_SPACE, Record, int64, uint64
 
 _ONE, _TWO, _HALF = uint64(1), uint64(2), uint64(32)
 CARDS_PER_WORD = 6  # 416 ** 6 is under 2 ** 53, so fewer than one word in 2,000 is thrown away

@@ -5,12 +5,10 @@ turn, and the processor works on them at once. A round only adds one to the time
 are made at the end. Any round that is out of the ordinary goes to `play_rounds`.
 """
 
-from numpy import uint64
-
 from firmware.lab.count import HIGHEST_COUNT
 from firmware.lab.kernel import inlined, part
 from firmware.lab.kernel.betting import BOTTOMLESS, hand_net, insurance_net, pay, tally
-from firmware.lab.kernel.layout import DRAWN, ENDINGS, OUTCOMES, SHOES, SUMMARY_BITS, UNFINISHED, Record
+from firmware.lab.kernel.layout import DRAWN, ENDINGS, OUTCOMES, SHOES, SUMMARY_BITS, UNFINISHED, Record, uint64
 from firmware.lab.kernel.play import CARDS_PER_HAND, count_insures, play_rounds
 from firmware.lab.kernel.shoe import count_at, start_round
 from firmware.lab.kernel.walks import leap_hand, walk_counted_hand, walk_dealer

@@ -1,9 +1,7 @@
 """Plays most hands in a fixed number of look-ups, with no branch to mispredict."""
 
-from numpy import int64, uint64
-
 from firmware.lab.kernel import inlined
-from firmware.lab.kernel.layout import AWAITS_DEALER, DRAWN, SUMMARY_BITS, UNFINISHED, Record
+from firmware.lab.kernel.layout import AWAITS_DEALER, DRAWN, SUMMARY_BITS, UNFINISHED, Record, int64, uint64
 from firmware.lab.kernel.shoe import count_at
 
 

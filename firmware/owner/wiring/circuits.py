@@ -1,6 +1,7 @@
 """The schematics: what lies between a pin of the Pi and a part. Each is an SVG picture."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from schemdraw import Drawing
 from schemdraw import elements as elm
@@ -156,7 +157,8 @@ def _chip(
     """Draws a box with named pins, listed from the top. Returns where each pin ends, by its number."""
     rows = len(left)
     chip = elm.Ic(size=(3.2, rows * _ROW + 0.1))
-    for side, pins in (("L", left), ("R", right)):
+    sides: dict[Literal["L", "R"], Sequence[tuple[str, int]]] = {"L": left, "R": right}
+    for side, pins in sides.items():
         chip.side(side, leadlen=1, label_size=11, pinlabel_size=11)
         for row, (label, pin) in enumerate(pins):
             slot = f"{rows - row}/{rows}"  # they count from the bottom
