@@ -49,6 +49,11 @@ def test_a_count_is_asked_about_by_its_share_of_what_the_books_expect(moes, coun
     assert ("Are you sure?" in moes(f"refill 1000; {COINS}; choose count; enter {counted}").text) is asked
 
 
+@pytest.mark.parametrize(("taken", "asked"), [(50, False), (51, True)])
+def test_taking_out_more_than_the_books_hold_is_asked_about(moes, taken, asked):
+    assert ("Are you sure?" in moes(f"refill 50; {COINS}; choose remove; enter {taken}").text) is asked
+
+
 def test_a_tray_count_that_wipes_out_a_debt_is_asked_about_and_can_be_undone(cabinet):
     moes = cabinet(MOTOR)("coin 30; fault cut 10; choose leave; key; choose correct; enter 30")
     assert "Are you sure?" in moes.text

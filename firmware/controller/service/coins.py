@@ -57,14 +57,15 @@ class CoinScreens:
         return words.money(cents) if money.cash or rest else words.plural("{n} token", "{n} tokens", tokens)
 
     def _ask_refill(self) -> None:
-        self._ask_coins(self._dialogue.words.say("How many coins did you add?"), commands.Refill)
+        self._ask_coins(self._dialogue.words.say("How many coins did you add?"), commands.Refill, LARGE_COINS)
 
     def _ask_removal(self) -> None:
-        self._ask_coins(self._dialogue.words.say("How many coins did you take out?"), commands.TakeOut)
+        large = min(self._meters.hopper_level, LARGE_COINS)
+        self._ask_coins(self._dialogue.words.say("How many coins did you take out?"), commands.TakeOut, large)
 
-    def _ask_coins(self, title: str, command: Callable[[int], Command]) -> None:
+    def _ask_coins(self, title: str, command: Callable[[int], Command], large: int) -> None:
         question = Number(title, 1, MOST_COINS, (10, 100, 1))
-        ask_figure(self._dialogue, self._clerk, question, command, start=100, large=LARGE_COINS)
+        ask_figure(self._dialogue, self._clerk, question, command, start=100, large=large)
 
     def _ask_credit(self) -> None:
         words = self._dialogue.words
