@@ -47,6 +47,16 @@ def test_leave_finishes_the_hand_with_the_best_hold(moes):
     assert moes.tray == 250
 
 
+def test_leave_shows_the_pays_of_the_hand_that_it_finished(moes):
+    moes.fund()("game poker coins=5;" + FOUR_TO_A_ROYAL + "rig cards 10h; choose leave")
+    assert "Royal flush 4,000" in moes.text
+
+
+def test_a_free_hand_gives_way_to_the_pays_of_coin_play(moes):
+    moes.fund()("game poker coins=5; rig cards 2h 5c 9d Js Kh 3c 7d 8s 10h 4d; pull; coin 3; pull")
+    assert "Royal flush 250," in moes.text
+
+
 def test_jacks_or_better_only_gives_the_bet_back(moes):
     moes("coin 1; game poker; rig cards Jh Jc 2d 5s 9h 3c 7d Kh; pull; choose hold-1; choose hold-2; pull")
     assert (moes.last, moes.game) == ({"game": "poker", "net": 0}, 100)

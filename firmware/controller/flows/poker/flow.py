@@ -184,9 +184,16 @@ class VideoPoker(Game[PokerMemory]):
         return lines
 
     def setup_page(self, context: GameContext) -> Page:
-        return self.page(context) if self.memory(context).result_shows else self.rules_page(context)
+        if not self.memory(context).result_shows:
+            return self.rules_page(context)
+        # The next deal's pays: a hand that free play left on the screen may be at a bet that coin play does not offer.
+        return self._hand_page(context, self._paytable, self._bet(context))
 
     def page(self, context: GameContext) -> Page:
+        deal = self._deal(context)
+        return self._hand_page(context, deal.paytable, deal.bet)
+
+    def _hand_page(self, context: GameContext, paytable: Paytable, bet: int) -> Page:
         words, deal = self.words, self._deal(context)
         advice = deal.best_hold if self._is_coached(context) and not deal.final else None
         if deal.final:
@@ -197,9 +204,6 @@ class VideoPoker(Game[PokerMemory]):
             lines = [words.say("Hold the cards that you want, then draw.")]
         else:
             lines = [_advice(deal.dealt, advice, words)]
-        # A hand that free play left on the screen may be at a bet that coin play does not offer.
-        is_on_offer = not deal.final or deal.bet == self._bet(context)
-        paytable, bet = (deal.paytable, deal.bet) if is_on_offer else (self._paytable, self._bet(context))
         scene = PokerHand(_lay_out(deal, advice or 0), bet, _rows(paytable, bet), deal.made)
         return Page(words.say(self.title), tuple(lines), scene=scene)
 
