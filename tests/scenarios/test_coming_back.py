@@ -114,6 +114,11 @@ def test_who_buys_takes_names_and_goes_by_the_tally_of_several_games(moes):
     assert "Player 1: won 1, last 0" in moes("choose leave; game party dice=2;" + amy_wins).text
 
 
+def test_who_buys_tells_apart_two_players_of_one_name(moes):
+    moes("game party players=3 dice=2; choose names; enter AL; enter BO; enter AL")
+    assert "AL 1 wins!\nBO and AL 3 split the round." in moes("rig dice 1 1 1 2 1 2; pull; pull; pull").text
+
+
 @pytest.mark.parametrize("game", ["tenzi", "party"])
 def test_a_free_game_can_be_left_without_ending_the_visit(moes, game):
     moes(f"coin 7; {LOSE}; game {game} dice=2; rig dice 1 2; pull; choose back; cut")

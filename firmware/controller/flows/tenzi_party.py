@@ -148,8 +148,9 @@ class TenziParty(Game[PartyMemory]):
         )
 
     def _names(self, context: GameContext) -> list[str]:
-        """Those of the players of the next game."""
-        return [self._name(context, player) for player in range(1, int(self.chosen(context, "players")) + 1)]
+        """Those of the players of the next game. Players who share a name are told apart by their numbers."""
+        names = [self._name(context, player) for player in range(1, int(self.chosen(context, "players")) + 1)]
+        return [f"{name} {player}" if names.count(name) > 1 else name for player, name in enumerate(names, 1)]
 
     def _name(self, context: GameContext, player: int) -> str:
         return str(context.answers.get(f"name-{player}") or self._unnamed(player))
