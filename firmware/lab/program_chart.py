@@ -76,10 +76,10 @@ def _memory(instance: Any) -> bytes:
     """All that could make a class answer differently next time: its data, its module's, and the shared generators."""
     places = (*type(instance).__mro__, sys.modules[type(instance).__module__])
     data = [
-        each
+        getattr(each, "__defaults__", None) if isroutine(each) else each  # a default argument may be a list
         for place in places
         for name, each in vars(place).items()
-        if not (name.startswith(("__", "_abc")) or isroutine(each) or isclass(each) or ismodule(each))
+        if not (name.startswith(("__", "_abc")) or isclass(each) or ismodule(each))
     ]
     try:
         return pickle.dumps((instance, data, random.getstate(), np.random.get_state()))

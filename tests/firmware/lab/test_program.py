@@ -177,6 +177,7 @@ def test_the_chart_of_a_class_plays_every_round_as_the_class_does(program, rules
         (deciding("'hit' if random.random() < 1e-12 else 'stand'", "import random"), "uses chance"),
         (deciding("asked.append(1) or 'stand'", "asked = []"), "remembers"),
         (deciding("setattr(self, 'asked', 1) or 'stand'"), "remembers"),
+        (deciding("asked.append(1) or 'stand'").replace("turn)", "turn, asked=[])"), "remembers"),
         (deciding("print(1) or 'stand'"), "prints"),
         (deciding("'insure' if 'insure' in turn.allowed else 'stand'"), "insures"),
         (deciding("'hit' if turn.cards == (7, 5) else 'stand'"), "no one cell says how it plays hard 12"),
