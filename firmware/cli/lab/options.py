@@ -185,6 +185,14 @@ def warn_about_stakes(context: typer.Context, experiments: Sequence[Experiment])
 
 
 def read_percent(option: str, text: str) -> float:
+    """Reads a percentage, and refuses one such as 0.05, which could be a share."""
+    percent = read_percent_as_written(option, text)
+    if 0 < percent < 1 and not re.search("[/%]|in", text):
+        raise UsageError(f"{option} {percent:g} could mean two things. Write {100 * percent:g}% or {percent:g}%.")
+    return percent
+
+
+def read_percent_as_written(option: str, text: str) -> float:
     """Reads 16.67, 16,67, 16.67%, 1/6 or "1 in 6"."""
     if percent := re.fullmatch(r"\s*(\d{1,3}([.,]\d{0,15})?|\.\d{1,15}) ?%?\s*", text):
         return float(percent[1].replace(",", "."))

@@ -107,7 +107,7 @@ def par(
 
 
 def _read_return(text: str) -> float:
-    percent = options.read_percent("--return", text)
+    percent = options.read_percent_as_written("--return", text)
     if percent <= 2 and "%" not in text:  # a share, such as 0.925
         percent = round(100 * percent, 9)
     if not 10 <= percent <= 200:
@@ -117,8 +117,6 @@ def _read_return(text: str) -> float:
 
 def _read_hit_rate(text: str) -> float:
     percent = options.read_percent("--hit-rate", text)
-    if 0 < percent < 1 and not re.search("[/%]|in", text):
-        raise UsageError(f"--hit-rate {percent:g} could mean two things. Write {100 * percent:g}% or {percent:g}%.")
     if not 0 < percent < 100:
         raise UsageError("--hit-rate is a percentage above 0 and under 100, such as 15.")
     return percent

@@ -164,6 +164,16 @@ def test_a_cabinet_with_nothing_to_play_has_an_empty_night(tmp_path):
     assert (night(options)["visits"], night(options)["house_loses_percent"]) == (0, 0)
 
 
+@pytest.mark.parametrize("command", ["night --coin-share", "run --risk", "par --machine sevens --hit-rate"])
+def test_a_bare_percentage_under_one_could_be_a_share(command):
+    with pytest.raises(UsageError, match=r"Write 5% or 0\.05%"):
+        lab(f"{command} 0.05")
+
+
+def test_a_percentage_under_one_is_taken_with_its_sign():
+    assert "0.5% put in" in lab("night --nights 100 --coin-share 0.5%")
+
+
 @pytest.mark.parametrize("options", ["--hours nan", "--coin-share 101", "--nights 1000000 --rounds 5000"])
 def test_what_cannot_be_simulated_is_refused(options):
     with pytest.raises(UsageError):
