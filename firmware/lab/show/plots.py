@@ -73,22 +73,27 @@ def night_picture(nights: Nights, found: Forecast, suffix: str) -> bytes:
     figure = Figure(figsize=(10, 3.6), layout="constrained")
     figure.suptitle(f"{counted(found.nights, 'night')} of {found.habits.hours:g} hours", fontweight="bold")
     takings, hopper = figure.subplots(1, 2)
-    _draw_nights(takings, nights.takings, nights.takings < 0, 0)
+    _draw_nights(takings, nights.takings, nights.takings < 0, -0.5)
     takings.set_title(f"The house loses on {found.house_loses_percent:.1f}% of nights")
     takings.set_xlabel(f"Coins kept. One night in 100 loses {found.bad_night_coins:,} or more")
     takings.set_ylabel("Percent of nights")
-    _draw_nights(hopper, nights.asked_of_hopper, nights.asked_of_hopper > found.habits.hopper, found.habits.hopper)
+    dry_from = found.habits.hopper + 0.5
+    _draw_nights(hopper, nights.asked_of_hopper, nights.asked_of_hopper > dry_from, dry_from)
     hopper.set_title(f"A hopper of {found.habits.hopper:,} runs dry on {found.runs_dry_percent:.1f}%")
     hopper.set_xlabel(f"Coins asked of the hopper. {found.hopper_needed_coins:,} last 99 nights in 100")
     return picture_bytes(figure, suffix)
 
 
-def _draw_nights(axes: Axes, coins: Floats, is_bad: Any, line: int) -> None:
+def _draw_nights(axes: Axes, coins: Floats, is_bad: Any, line: float) -> None:
     """Draws a histogram with the bad nights in another colour. Its end bars hold the rarest nights too."""
     coins = np.clip(coins, *np.quantile(coins, (0.001, 0.999)))
     parts = [coins[~is_bad], coins[is_bad]]
     weights = [np.full(len(part), 100 / len(coins)) for part in parts]
-    axes.hist(parts, 50, weights=weights, stacked=True, color=_COLOURS[:2])
+    # Each bar spans the same whole number of coins, and none straddles the line.
+    width = np.ptp(coins) // 50 + 1
+    first, last = (np.array([coins.min(), coins.max()]) - line) // width
+    edges = line + width * np.arange(first, last + 2)
+    axes.hist(parts, edges.tolist(), weights=weights, stacked=True, color=_COLOURS[:2])
     if coins.min() <= line <= coins.max():
         axes.axvline(line, color="black", linewidth=0.8)
 

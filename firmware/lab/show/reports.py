@@ -152,7 +152,7 @@ def print_counts(experiment: Experiment, result: SeatResult) -> None:
 
 
 def _give_or_take(percent: float, figures: Figures) -> str:
-    return f"{percent:.3f}% ± {figures.margin_95_percent:.3f}" if figures.bet_cents else "sat out"
+    return f"{percent:z.3f}% ± {figures.margin_95_percent:.3f}" if figures.bet_cents else "sat out"
 
 
 def _share(percent: float | None, decimals: int = 2) -> str:
