@@ -20,6 +20,7 @@ from starlette.routing import Route
 
 from firmware.errors import MoesError
 from firmware.phone.alerts.alerter import Alerter
+from firmware.phone.alerts.watch import RESUME
 from firmware.phone.guard import COOKIE, Allowances, digest_of, form_token
 from firmware.phone.link import CabinetDownError, Link
 from firmware.phone.protocol import Give, Outcome, PhoneCommand, Session, Status
@@ -38,6 +39,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals["new_order"] = lambda: secrets.token_hex(8)
+_TEMPLATES.globals["resume"] = RESUME
 
 
 @dataclass
@@ -110,6 +112,12 @@ class Call:
         if not re.fullmatch(r"\d{1,9}|\d{1,3}([, ]\d{3}){1,2}", text):
             raise MoesError(f"{quoted(text)} is not a whole number. Use digits, such as 120.")
         return int(re.sub(r"\D", "", text))
+
+    def units(self, name: str, unit: int, allowed: range) -> int:
+        """A whole number of coins or dollars, as cents. The cabinet would give its limits in cents too."""
+        if (cents := unit * self.number(name)) not in allowed:
+            raise MoesError(f"Choose from {allowed[0] // unit:,} to {allowed[-1] // unit:,}.")
+        return cents
 
     def decimal(self, name: str) -> str:
         """A number's text, with a point. In much of the world a phone's number pad has only a comma."""
@@ -196,13 +204,15 @@ def action(path: str, act: Handler, show: Handler, most_bytes: int = MOST_FORM_B
     async def endpoint(request: Request) -> Response:
         if refusal := await run_in_threadpool(_stranger, Call(request)):
             return refusal
+        if request.method != "POST":  # a refused form leaves this address in the browser, which may load it again
+            return await run_in_threadpool(_show, Call(request), show)
         # The server reads no more than a stated length, and every browser states one.
         if "transfer-encoding" in request.headers or int(request.headers.get("content-length", 0)) > most_bytes:
             raise HTTPException(413)
         async with request.form(max_files=1) as form:
             return await run_in_threadpool(carry_out, Call(request, form))
 
-    return Route(path, endpoint, methods=["POST"])
+    return Route(path, endpoint, methods=["GET", "POST"])
 
 
 def _stranger(call: Call) -> Response | None:
@@ -220,7 +230,8 @@ def _show(call: Call, show: Handler) -> Response:
     try:
         return show(call)
     except CabinetDownError:
-        call.error = ""
+        if call.error:
+            call.error = "The cabinet has not said whether it did that. Check before you send it again."
         return call.page("trouble", 503, trouble="This page comes back when the cabinet does.")
     except MoesError as error:
         return call.page("trouble", 400, trouble=str(error))

@@ -10,6 +10,7 @@ from firmware.words import Words
 
 # The other warnings follow from the owner's own settings, and he is shown them as he makes the change.
 ALERTED_WARNINGS = ("hopper-low", "backup-stale", "program-changed")
+RESUME = "If play does not go on, choose Clear and resume at the cabinet."
 DOWN = Trouble(
     "down",
     "The cabinet has stopped.",
@@ -56,7 +57,7 @@ class Watch(Struct):
         if present and tilt.code not in self.tilts:
             self.tilts[tilt.code] = tilt
             debt = f" A visitor is owed {Words().coins(owed)}." if owed else ""
-            yield Alert(tilt.code, tilt.what, f"Play has stopped.{debt} {tilt.cure}")
+            yield Alert(tilt.code, tilt.what, f"Play has stopped.{debt} {tilt.cure} {RESUME}")
         elif not present and tilt.code in self.tilts:
             del self.tilts[tilt.code]
             yield Alert(tilt.code, f"Cleared: {tilt.what}", "Nothing more needs doing about it.", begins=False)

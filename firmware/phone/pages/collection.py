@@ -4,7 +4,7 @@ import threading
 
 from starlette.responses import Response
 
-from firmware.cabinet.commands import Collect, Refill, Undo
+from firmware.cabinet.commands import MOST_CENTS, Collect, Refill, Undo
 from firmware.errors import MoesError
 from firmware.phone.call import Call, action, view
 from firmware.words import Words
@@ -37,7 +37,7 @@ def undo(call: Call) -> Response:
 
 def _counted_cents(call: Call) -> int:
     if not call.status.cash:
-        return call.number("counted") * call.status.coin_value
+        return call.units("counted", call.status.coin_value, range(MOST_CENTS + 1))
     try:
         return parse_cents(call.decimal("counted"), Words("en", call.status.currency))
     except ValueError as error:

@@ -1,5 +1,7 @@
 """Settings: a form for each group, then the change's effect, and only then a proposal."""
 
+from contextlib import suppress
+
 import msgspec
 from starlette.datastructures import UploadFile
 from starlette.responses import Response
@@ -35,7 +37,7 @@ def group(call: Call) -> Response:
 def preview(call: Call) -> Response:
     """Takes only what was edited, so that a form left open does not undo another phone's change."""
     typed = {
-        each.key: call.decimal(each.key) if each.kind == "number" else _lines(call.text(each.key))
+        each.key: _typed(call, each)
         for each in _fields(call)
         if each.key in call.form and _lines(call.text(each.key)) != _lines(call.text(f"was.{each.key}"))
     }
@@ -75,6 +77,16 @@ def remove_logo(call: Call) -> Response:
 
 def _fields(call: Call) -> tuple[Field, ...]:
     return call.link.read(GetFields(), tuple[Field, ...])
+
+
+def _typed(call: Call, field: Field) -> str:
+    if field.kind == "number":
+        return call.decimal(field.key)
+    if field.kind == "lines":
+        # Hints and refusals show a list as the settings file has it, in square brackets.
+        with suppress(msgspec.DecodeError):
+            return "\n".join(msgspec.json.decode(call.text(field.key), type=list[str]))
+    return _lines(call.text(field.key))
 
 
 def _lines(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from firmware.cabinet.commands import EndTournament, StartTournament
+from firmware.cabinet.commands import TOURNAMENT_STACKS, EndTournament, StartTournament
 from firmware.phone.call import Call, action, view
 
 
@@ -11,7 +11,8 @@ def tournament(call: Call) -> Response:
 
 
 def start(call: Call) -> Response:
-    plan = StartTournament(call.text("game"), 100 * call.number("stack"), call.number("rounds"), call.number("minutes"))
+    stack = call.units("stack", 100, TOURNAMENT_STACKS)
+    plan = StartTournament(call.text("game"), stack, call.number("rounds"), call.number("minutes"))
     return call.go("/tournament", call.give(plan).text)
 
 

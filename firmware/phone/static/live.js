@@ -5,6 +5,10 @@ const OUT_OF_REACH =
   "This phone cannot reach the cabinet. Join the bar's Wi-Fi, or see whether the cabinet has power. What is below is old.";
 const shown = new Map();
 
+const isDown = (page) => page.getElementById("banner")?.dataset.state === "down";
+// Only such a page is loaded again, since any other may hold something half typed.
+const loadedWhileDown = isDown(document);
+
 const get = (path) => fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
 
 async function watchCabinet() {
@@ -12,8 +16,7 @@ async function watchCabinet() {
   if (response.status === 401) return location.replace("/");
   if (!response.ok) throw new Error(response.statusText);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  const wasDown = document.getElementById("banner").dataset.state === "down";
-  if (wasDown && fresh.getElementById("banner").dataset.state !== "down") return location.replace(location.href);
+  if (loadedWhileDown && !isDown(fresh)) return location.replace(location.pathname + location.search);
   for (const part of [...fresh.body.children]) {
     if (shown.get(part.id) === part.outerHTML) continue;
     shown.set(part.id, part.outerHTML);

@@ -29,6 +29,7 @@ def test_an_owner_sets_up_alerts_and_is_called_and_the_address_stays_secret(serv
 
         cabinet("refill 100;fault jam 3;coin 8;choose leave")
         assert "owed 5 coins. Unplug the hopper" in ntfy.wait_for("jammed")
+        assert "Clear and resume" in ntfy.wait_for("jammed")
         cabinet("attend")
         ntfy.wait_for("Cleared: The coin hopper is jammed")
         cabinet("door open;door shut;attend")

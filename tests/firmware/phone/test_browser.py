@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -53,18 +54,41 @@ def test_from_pairing_to_a_confirmed_change(serve, browser):
     assert (complaints, asked) == ([], {f"moes.local:{cabinet.port}"})
 
 
+@contextmanager
+def down(cabinet, page):
+    cabinet.process.send_signal(signal.SIGSTOP)
+    try:
+        page.get_by_text("The cabinet is down").wait_for()
+        yield
+    finally:
+        cabinet.process.send_signal(signal.SIGCONT)
+    page.get_by_text("The cabinet is down").wait_for(state="detached")
+
+
+def test_what_is_being_typed_outlasts_a_cabinet_that_is_down_for_a_moment(serve, browser):
+    cabinet = serve()
+    page = paired_page(browser, cabinet)
+    page.goto("/collection")
+    with down(cabinet, page):
+        page.locator("[name=counted]").fill("412")
+    assert page.locator("[name=counted]").input_value() == "412"
+
+    with down(cabinet, page):
+        page.get_by_role("button", name="Record the count").click()
+        assert page.get_by_text("has not said whether it did that").is_visible()
+    page.get_by_text("Empty the cash box").wait_for()
+
+
 def test_the_page_shows_a_tilt_a_dead_cabinet_and_a_dead_server_by_itself(serve, browser):
     cabinet = serve()
     page = paired_page(browser, cabinet)
     cabinet("fault jam 3;coin 8;choose leave")
     page.get_by_text("Unplug the hopper").wait_for()
+    assert page.get_by_text("Clear and resume").is_visible()
 
-    cabinet.process.send_signal(signal.SIGSTOP)
-    try:
-        page.get_by_text("The cabinet is down").wait_for()
-    finally:
-        cabinet.process.send_signal(signal.SIGCONT)
-    page.get_by_text("Unplug the hopper").wait_for()
+    with down(cabinet, page):
+        page.goto("/takings")
+    page.get_by_text("This week").first.wait_for()
 
     os.kill(cabinet.page_process, signal.SIGKILL)
     page.get_by_text("cannot reach the cabinet").wait_for()

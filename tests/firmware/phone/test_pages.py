@@ -170,6 +170,23 @@ def test_a_happy_hour_and_a_tournament_are_made_on_the_phone(serve):
     assert "sign-in" in cabinet("confirm;wait 30")["options"]
 
 
+def test_a_limit_is_given_in_the_unit_that_was_typed(serve):
+    phone = serve("money.coin_value=0.50").pair()
+    assert "from 5 to 10,000." in read(phone.send_form("/tournament", "/tournament", game="slots", stack="20000"))
+    assert "from 0 to 2,000,000." in read(phone.send_form("/collection", "/collection/count", counted="2000001"))
+
+
+def test_a_list_may_be_typed_as_its_hint_shows_it(serve):
+    typed = {"happy_hour.changes": '["slots.triple=40", "money.prize_cap=100"]'}
+    assert "Slots returns 123.75%" in propose(serve().pair(), "happy_hour", **typed)
+
+
+def test_the_address_that_a_refused_form_leaves_can_be_loaded_again(serve):
+    phone = serve().pair()
+    for path, page in {"/collection/refill": "Collection", "/logo": "Settings", "/alerts/test": "Phones"}.items():
+        assert phone.text(path).startswith(page)
+
+
 def test_a_long_proposal_must_be_read_to_its_end(moes):
     changes = {f"happy_hour.days.{day}": "true" for day in ("monday", "tuesday", "friday", "sunday")}
     order = Order(ChangeSettings(changes | {"money.prize_cap": "999"}), Giver.PHONE, "1", "iPhone 1")
