@@ -75,6 +75,7 @@ def carry_visit(accounts: Accounts, ledger: Ledger, later: Accounts, later_meter
         visit, was = VisitRecord(later.visit.number), 0
     accounts.visit = visit = replace(later.visit, number=visit.number, steps=visit.steps)
     accounts.purse, now = purse, purse.balance + purse.staked + purse.waiting
+    accounts.credit_lost = later.credit_lost
     ledger.move(Movement.STAKE_DROPPED, before.staked)
     _level(ledger, now, Movement.BALANCE_CARRIED, Movement.BALANCE_DROPPED)
     ledger.move(Movement.STAKE, purse.staked)

@@ -25,6 +25,7 @@ class Accounts(Struct):
     pool: Pool = field(default_factory=Pool)
     visit: VisitRecord = field(default_factory=lambda: VisitRecord(1))  # the one in progress, or the next
     payouts: list[PayoutRecord] = field(default_factory=list)
+    credit_lost: int = 0  # cents of the attendant's credit that this visit has played away
 
 
 class Receipt(Struct, frozen=True):
@@ -120,7 +121,7 @@ class Cashier:
     def can_take_back(self, coins: int) -> bool:
         """Whether that much of this visit's goodwill is still there, with no round riding on it."""
         purse, cents = self.purse, coins * self.settings.coin_value
-        if cents > self.visit.credited:
+        if cents > self.visit.credited - self._accounts.credit_lost:
             return False
         if purse.mode is Mode.FREE:
             return cents <= purse.waiting
@@ -183,6 +184,8 @@ class Cashier:
         self.visit.net += record.net
         with self._step(StepKind.ROUND, record.number):
             self._move(Movement.WIN, returned, replace(purse, balance=purse.balance + returned, staked=0))
+        if purse.mode is Mode.COINS:
+            self._accounts.credit_lost = max(self._accounts.credit_lost, self.visit.credited - self.purse.balance)
 
     @property
     def next_round(self) -> int:
@@ -226,7 +229,7 @@ class Cashier:
         self._empty_bankk()
         ledger.meters.add(Count.VISITS, 1)
         ledger.journal.visits.append(visit)
-        self._accounts.visit = VisitRecord(visit.number + 1)
+        self._accounts.visit, self._accounts.credit_lost = VisitRecord(visit.number + 1), 0
         return payout
 
     def _pay_in(self, kind: StepKind, movement: Movement, cents: int) -> None:

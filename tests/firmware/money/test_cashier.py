@@ -91,6 +91,15 @@ def test_a_credit_that_is_at_stake_or_lost_cannot_be_taken_back():
     assert not cashier.can_take_back(1)
 
 
+def test_a_credit_that_was_lost_is_not_taken_from_later_coins():
+    cashier, _ = open_till()
+    cashier.credit(4)
+    play(cashier, 150, -150)
+    for _ in range(4):
+        cashier.take_coin(50)
+    assert [cashier.can_take_back(coins) for coins in (1, 2)] == [True, False]
+
+
 def test_cash_has_no_limits_and_keeps_its_change():
     cashier, _ = open_till(cash=True)
     cashier.take_coin(50)
