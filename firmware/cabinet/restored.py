@@ -69,7 +69,8 @@ def _hold(saved: Saved, ledger: Ledger, settings: MoneySettings) -> None:
     saved.accounts.pool.spend(
         max((each.gift_pool for each in (settings, terms) if each.gift_pool != "none"), default=0)
     )
-    saved.visit, saved.farewell = Visit(), None
+    saved.games.pop(saved.visit.playing.partition(".")[0], None)  # its open round has been given back
+    saved.visit, saved.farewell, saved.last = Visit(), None, None
     saved.tournaments.running, saved.tournaments.entrant = None, ""
     saved.entries.entries.clear()  # they may have been undone, or paid out, since
     # The coin devices' counters have moved on.

@@ -143,6 +143,7 @@ class Saved(Struct):
     done_orders: list[str] = field(default_factory=list)  # the ids of the latest, so that none is done twice
     phones: PairedPhones = field(default_factory=PairedPhones)
     phone_entries: int = 0  # made since the key was last used
+    origins: dict[str, int] = field(default_factory=dict)  # see money/identity.py
     running: bool = False  # still true at a start if the last run did not end in order
 
     @property

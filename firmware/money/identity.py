@@ -1,7 +1,8 @@
 """The books' identity: sixteen hex digits. The first half names the cabinet, and the second the line of its history.
 
-A restore that cannot see all that has happened since its backup begins a new line. Books know everything that an
-earlier backup holds only if the two have the same identity.
+A restore that cannot see all that has happened since its backup begins a new line. The state's `origins` hold the
+lines that the books grew out of, each with the commit at which they left it. Books know everything that a backup
+holds only if it was made earlier on their own line, or on one of those.
 """
 
 import os

@@ -23,7 +23,7 @@ from firmware.money.identity import new_identity
 from firmware.money.ledger import Count, Journal
 from firmware.money.schema import Head, Kind
 from firmware.money.secrets import Secrets, read_secrets, secrets_of, with_secrets
-from firmware.money.state import money_of
+from firmware.money.state import money_of, with_origins
 
 log = logging.getLogger(__name__)
 
@@ -64,11 +64,14 @@ def restore(store: BackupStore, backup: Path | None, kind: Kind | None, amend: A
             # Numbered on from every backup, so that the next one counts as the newest.
             numbers = (each.commits for each in store.backups() if each.kind == head.kind)
             books.commits = max(head.commits, present.commits if present else 0, *numbers)
+            parent = present if present and replaced and replaced.knows_backup else head
+            books.identity, origins = parent.identity, _known_lines(parent)
             if not (replaced and replaced.is_current and replaced.knows_backup):
                 # A new card takes on the old one's cabinet. Any other stays the cabinet that it was.
                 ours = "" if store.is_new_card else folder.witnessed_identity
                 books.identity = new_identity(ours or head.identity)
-            state = with_secrets(books.state, secrets_on_card(store))
+            origins.pop(books.identity, None)
+            state = with_origins(with_secrets(books.state, secrets_on_card(store)), origins)
             books.commit(*amend(state, backup.name, replaced))
         aside = _set_aside(folder, is_readable=bool(present))
         sync_path(staging.books)
@@ -115,8 +118,17 @@ def _staging(folder: Folder) -> Iterator[Folder]:
 
 def _replaced(present: Head, backup: Head, folder: Folder) -> Replaced:
     is_current = present.commits >= folder.witnessed_commits and folder.witnessed_identity in ("", present.identity)
-    same_line = bool(backup.identity) and backup.identity == present.identity
-    return Replaced(present.state, is_current, same_line and backup.commits <= present.commits)
+    known_up_to = _known_lines(present).get(backup.identity, -1)
+    return Replaced(present.state, is_current, bool(backup.identity) and backup.commits <= known_up_to)
+
+
+def _known_lines(head: Head) -> dict[str, int]:
+    """The lines of history that these books hold, each with the last of its commits that they hold."""
+    try:
+        origins = money_of(head.state).origins
+    except DecodeError:
+        origins = {}
+    return origins | {head.identity: head.commits}
 
 
 class _UnusableBackupError(MoesError):

@@ -15,10 +15,15 @@ class Money(Struct):
     meters: Meters = field(default_factory=Meters)
     accounts: Accounts = field(default_factory=Accounts)
     cash: bool = False
+    origins: dict[str, int] = field(default_factory=dict)
 
 
 def money_of(state: bytes) -> Money:
     return msgspec.json.decode(state, type=Money)
+
+
+def with_origins(state: bytes, origins: dict[str, int]) -> bytes:
+    return msgspec.json.encode(msgspec.json.decode(state) | {"origins": origins})
 
 
 class _MoneyTerms(Struct):

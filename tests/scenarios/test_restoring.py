@@ -293,3 +293,46 @@ def test_damaged_books_still_reach_the_stick_with_their_last_good_backup(cabinet
     copied = {path.name: path.read_bytes() for path in stick.glob("moes/copy-0001/*")}
     assert copied.keys() == {good.name, "damaged-books.db", "settings.toml"}
     assert (b"blackjackcl" in copied["damaged-books.db"], PIN in b"".join(copied.values())) == (True, False)
+
+
+@pytest.mark.parametrize("loss", [Card.ruin, Card.renew])
+def test_restoring_again_holds_no_debt_twice_and_remembers_the_answer(moes, card, loss):
+    older = moes("coin 9") and card.back_up()
+    newer = moes("rig reels 2 2 2; pull") and card.back_up()
+    moes = card.restore(loss(card, moes), newer)
+    for backup in (newer, older, newer):
+        moes = card.restore(moes, backup)
+        assert card.debts() == [(Method.HELD, 24)]
+    assert moes(f"{RESUME}; key; choose coins; choose handpay; choose still-owed; key").tray == 24
+    card.restore(moes, newer)
+    assert card.debts() == []
+
+
+POKER_HAND = "coin 3; game poker coins=2; rig cards Ah Kh Qh Jh 2c; pull; choose hold-1"
+TURN = "key; choose tournament; choose start; key; choose sign-in; enter ANN; rig reels 2 2 2; pull"
+
+
+def test_a_poker_hand_carries_over_with_its_holds(moes, card):
+    backup = card.back_up()
+    moes = card.restore(moes(POKER_HAND), backup)(f"{RESUME}; wait 600")
+    assert moes("rig cards As 3c 7d 9d; choose draw; choose leave").tray == 3
+
+
+def test_a_poker_hand_whose_stake_is_held_is_not_shown_to_the_next_visitor(moes, card):
+    backup = moes(POKER_HAND) and card.back_up()
+    moes = card.restore(card.ruin(moes), backup)(f"{RESUME}; coin; game poker")
+    assert card.debts() == [(Method.HELD, 3)]
+    assert "A♥" not in moes.text
+
+
+def test_a_tournament_carries_over_and_an_abandoned_turn_does_not_hold_it_up(moes, card):
+    backup = card.back_up()
+    moes = card.restore(moes(TURN), backup)(f"{RESUME}; wait 200")
+    assert (moes.options, moes.tray) == (["sign-in"], 0)
+    assert re.search(r"ANN +\$130", moes.text)
+
+
+def test_a_tournament_ends_with_lost_books_and_its_play_money_is_no_debt(moes, card):
+    backup = moes(TURN) and card.back_up()
+    moes = card.restore(card.ruin(moes), backup)(f"{RESUME}; coin 2")
+    assert (card.debts(), moes.game) == ([], 200)

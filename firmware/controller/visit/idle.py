@@ -62,6 +62,10 @@ class IdleTimer:
         purse = self._cashier.purse
         return self._cashier.settings.cash and not purse.for_fun and bool(purse.balance or purse.staked)
 
+    def _leaving_may_pay(self) -> bool:
+        purse = self._cashier.purse
+        return bool(self._cashier.coins_due or (purse.staked and not purse.for_fun))
+
     def _open_to_anyone(self) -> None:
         """Whoever comes next has not played that credit down. A free game is given up."""
         visit = self._cabinet.saved.visit
@@ -80,7 +84,7 @@ class IdleTimer:
             return self._touched_at + SERVICE_SECONDS
         if state.screen in _NEVER_IDLE or (self._holds_cash() and self._cashier.purse.staked):
             return inf
-        if self._cabinet.saved.visit.restored_at_step == self._cashier.visit.steps:
+        if self._cabinet.saved.visit.restored_at_step == self._cashier.visit.steps and self._leaving_may_pay():
             return inf  # a restore pays nothing by itself
         return self._touched_at + self._cabinet.config.visit.idle_seconds + self._warning_seconds
 
