@@ -15,7 +15,7 @@ Table = dict[str, Any]
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
 _LIST_OF_NUMBERS = re.compile(r"=[ \t]*+\[[\d\s,.]*+\]")
 _THOUSANDS = re.compile(r"(?<![\d.])(\d{1,3})(?:,\d{3})+(?!\d)")
-_NUMBER_BEFORE = re.compile(r"(\d+),\s+$")
+_NUMBER_BEFORE = re.compile(r"(\d+),\s*$")
 
 
 def default_text() -> str:
@@ -33,7 +33,7 @@ def defaults() -> Table:
 def parse_file(text: str, path: Path) -> Table:
     """Raises UsageError, with the line and the cure."""
     if found := _thousands_in_a_list(text):
-        line = text.count("\n", 0, found.start()) + 1
+        line = found.string.count("\n", 0, found.start()) + 1
         raise UsageError(f"{path}: line {line}: {_thousands_cure(found[0])}")
     try:
         try:
@@ -41,7 +41,7 @@ def parse_file(text: str, path: Path) -> Table:
         except tomllib.TOMLDecodeError:
             return _toml(_retyped(text))
     except tomllib.TOMLDecodeError as error:
-        cure = 'Write each setting once, as key = value, with words in "quotes" and a dot for decimals.'
+        cure = 'Write each setting once, as key = value, with words in "quotes" and numbers like 1000 or 0.50.'
         raise UsageError(f"{path}: {printable(str(error)[:200])}.{_place_of(error, text)} {cure}") from None
     except (RecursionError, ValueError, ArithmeticError):
         raise UsageError(
@@ -94,15 +94,13 @@ def _retyped(text: str) -> str:
 
 def _thousands_in_a_list(text: str) -> re.Match[str] | None:
     """Finds a number such as 1,000 in a list. TOML would refuse that one, and read [200, 1,500] as three."""
+    text = re.sub("#.*", "", text)
     for numbers in _LIST_OF_NUMBERS.finditer(text):
         for found in _THOUSANDS.finditer(text, *numbers.span()):
-            before = _NUMBER_BEFORE.search(text, max(0, found.start() - 12), found.start())
+            before = _NUMBER_BEFORE.search(text, max(0, found.start() - 40), found.start())
             would_fall = before is not None and int(before[1]) > int(found[1])
             if would_fall or ",0" in found[0]:
-                in_a_comment = "#" in text[text.rfind("\n", 0, numbers.start()) + 1 : numbers.start()]
-                if not in_a_comment:
-                    return found
-                break
+                return found
     return None
 
 

@@ -4,6 +4,7 @@ A setting may have any type that msgspec converts. `Meta(extra={"dollars": True}
 dollars, and `Meta(description=...)` says what will do where the type alone cannot.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -23,6 +24,7 @@ Hint = Any  # a type annotation
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _LARGEST = 10**18
+_DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.000")  # 2.000 is two thousand in German and Spanish
 
 
 class SettingError(ValueError):
@@ -209,6 +211,8 @@ def _spellings(raw: Any, hint: Hint) -> Iterator[object]:
         match kind_of(hint):
             case kinds.IntType() if is_amount(hint):
                 yield parse_cents(text)
+            case kinds.IntType() if _DOTTED_THOUSANDS.fullmatch(text):
+                return
             case kinds.IntType() if abs(number := Decimal(text)) < _LARGEST and number == int(number):
                 yield int(number)
             case kinds.FloatType() if abs(real := float(text.removesuffix("%"))) < _LARGEST:

@@ -91,6 +91,11 @@ def test_amounts_are_exact_cents(load):
         ("[money]\ncash = true\ncash = false", "Write each setting once"),
         ("[money]\nbankk = [200, 1,000]", "line 2: .* 1,000 is not one number. Write 1000"),
         ("[reels.machines.moon]\npays = [\n{ line = 'star star star', coins = [200, 1,500] }]", "line 3: .*Write 1500"),
+        ("[reels.machines.moon]\npays = [{ line = 'star star star', coins = [200,1,500] }]", "line 2: .*Write 1500"),
+        ("[money]\nbankk = [  # not 2,000\n  200,\n  1,500,  # at most\n]", "line 4: .*Write 1500"),
+        ("[money]\ngift_pool = 2.000", "gift_pool: '2.000' will not do. Use a whole number"),
+        ("[money]\ntop_prize = '1.000'", "top_prize: '1.000' will not do"),
+        ("[money]\ntop_prize = 1,000", "line 2.*numbers like 1000 or 0.50"),
         ("[bar]\nlines = ['a line that goes on for a long while', 'and another' oops]", "and another' oops"),
         ("x = " + "[" * 100_000, "too deeply nested"),
         *(
