@@ -168,6 +168,8 @@ def set_up_game(simulation: SimulatedCabinet, game_id: str, wishes: Mapping[str,
     if simulation.view.state != states.GAMES:
         raise StepError(simulation.view.notice)
     choose(simulation, game_id)
+    if simulation.view.state == states.GAMES:
+        raise StepError(simulation.view.notice)
     for setting_id in sorted(settings, key=lambda each: not settings[each].asked_first):
         # An earlier answer can change what a later one may be.
         setting = next(each for each in game.settings(games.context(game)) if each.id == setting_id)

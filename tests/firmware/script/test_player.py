@@ -55,6 +55,7 @@ def test_expect_passes_on_the_right_value_and_fails_on_another(moes, step):
         ("choose check; choose transfer; enter 1.005", "cannot be dialled"),
         ("choose check; choose transfer; enter 99999999", "too large to dial"),
         ("game darts", "no game 'darts'"),
+        ("setting slots.coin_triple 30; coin 5; game slots", "not offered for coins"),
         ("game slots spin=3", "Did you mean spins?"),
         ("game slots 3", "not SETTING=VALUE"),
         ("game blackjack variant=europe", "Did you mean european?"),
