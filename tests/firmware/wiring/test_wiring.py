@@ -95,6 +95,12 @@ def test_the_plans_hold_the_fitted_parts_and_list_what_they_draw(settings, circu
         assert int(listed.get(part, 0)) == sum(drawn[name].count(f">{part}</tspan>") for name in circuits)
 
 
+def test_the_checklist_knows_of_the_first_day_and_of_the_door_that_a_test_payout_needs():
+    steps = plans()["First power-on"]
+    assert steps.index("Later") < steps.index("Clear and resume") < steps.index("door open") < steps.index("First day")
+    assert "door" not in plans("pins.door=none")["First power-on"]
+
+
 def test_plans_are_a_web_page_in_which_the_bars_name_stays_text(tmp_path):
     assert run_moes("wiring", "--set", "bar.name=<b>&", "--plans", tmp_path / "plans.html").returncode == 0
     assert "<h1>Plans for &lt;b&gt;&amp;</h1>" in (tmp_path / "plans.html").read_text(encoding="utf-8")
