@@ -245,6 +245,8 @@ class Game(ABC, Generic[Memory]):
     """Whether it is there for odd coins. A visitor elsewhere who has only Bankk change left is still sent to Leave."""
     has_other_tables: ClassVar[bool] = False
     """Whether it may be chosen with no stake on offer, since a setting of its own can change that."""
+    stake_setting: ClassVar[str] = ""
+    """The id of a setting to which `cost` is proportional. The lever lowers it when the money runs short."""
     _under_100: bool | None = None
 
     def __init__(self, config: Config) -> None:

@@ -99,6 +99,8 @@ def entry_line(entry: Entry, words: Words, with_claim: bool = True) -> str:
 
 
 def _by_code(code: str, coins: int, facts: dict[str, Any], words: Words) -> str:
+    if code == "tournament":
+        facts = facts | {"game": settings.label(words, facts["game"])}
     return _filled(_FOR_A_CLAIM[code] if facts.get("claim") else _BY_CODE[code], coins, facts, words)
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.labs import SureLab
+
 
 def lever(moes):
     return moes.simulation.view.lever.label
@@ -40,3 +42,14 @@ def test_it_transfers_what_is_left_and_then_is_refused(cabinet):
 def test_it_never_begins_free_play_over_credit_or_for_cash(cabinet):
     moes = cabinet("reels.enabled=false", "poker.enabled=false")("coin 2; pull")
     assert (moes.mode, moes.game, moes.rounds) == ("coins", 200, 0)
+
+
+@pytest.mark.parametrize(
+    ("coins", "game", "lowered"),
+    [(1, "poker coins=2", 1), (1, "reels coins=2", 1), (9, "blackjack bet=20", 8), (7, "tenzi stake=10", 7)],
+)
+def test_it_lowers_a_bet_that_the_credit_does_not_cover(cabinet, coins, game, lowered):
+    moes = cabinet(advisor=SureLab())(f"coin {coins}; game {game}")
+    assert lever(moes) == f"Bet ${lowered}"
+    assert (moes("pull").game, moes.simulation.view.lever.lit) == (coins * 100, True)
+    assert lever(moes).endswith(f": ${lowered}")

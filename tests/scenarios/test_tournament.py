@@ -32,6 +32,12 @@ def test_a_tournament_from_the_first_entrant_to_the_winner(moes):
     assert moes("coin 1").game == 100
 
 
+def test_a_turn_promises_no_cash_and_no_further_stake(moes):
+    assert "Game: Slots." in start(moes, rounds=1).logged("service")[-1]
+    assert "End my turn" in moes("choose sign-in; enter AMY").text
+    assert moes(LOSE).simulation.view.lever.label == "Play"
+
+
 def test_past_winners_outlast_the_celebration_and_a_cut(moes):
     start(moes)(turn("AMY", WIN + WIN) + "key; choose tournament; choose end; choose ok; key; wait 11000; cut")
     shown = "\n".join(moes("wait 8").text for _ in range(12))

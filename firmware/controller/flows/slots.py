@@ -105,6 +105,7 @@ class Slots(Game[SlotsMemory]):
     id = "slots"
     title = phrase("Slots")
     summary = phrase("Three reels. Match two or three.")
+    stake_setting = "spins"
     memory_type = SlotsMemory
     section = SlotsSettings
     pauses = (BETWEEN_SPINS,)

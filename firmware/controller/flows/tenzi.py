@@ -125,6 +125,7 @@ class Tenzi(Game[TenziMemory]):
     id = "tenzi"
     title = phrase("Tenzi")
     summary = phrase("Dice. Free, or for a stake.")
+    stake_setting = "stake"
     memory_type = TenziMemory
     section = TenziSettings
     phases = (THROWING,)

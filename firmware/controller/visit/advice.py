@@ -70,6 +70,14 @@ class Advice:
         short, bankk = self._games.cost(game) - self._balance, self._cashier.bankk
         return min(max(USUAL_TRANSFER, short), bankk) if 0 < short <= bankk else 0
 
+    def lower_stake(self, game: Game[Any]) -> int:
+        """Returns the most that the money covers at the game, if it does not cover the chosen stake; or else 0."""
+        if not game.stake_setting or self._games.cost(game) <= self._balance:
+            return 0
+        context = self._games.context(game)
+        most = max((stake for stake in game.stakes(context) if stake <= self._balance), default=0)
+        return 0 if game.refusal(context, most) else most
+
     def turn_is_over(self) -> bool:
         """Says whether an entrant in a tournament has run out of rounds, or of play money."""
         rounds_left = self._saved.tournaments.rounds_left(self._cashier)
@@ -168,6 +176,8 @@ class Advice:
         if cents := self.transfer_for(game):
             amount = words.short_money(cents)
             return words.say("Pull the lever to transfer {amount}, or press 2 for another amount.", amount=amount)
+        if cents := self.lower_stake(game):
+            return words.say("Pull the lever to lower the bet to {amount}.", amount=words.short_money(cents))
         return ""
 
     def _how_to_play(self, game: Game[Any]) -> str:

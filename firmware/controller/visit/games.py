@@ -72,6 +72,12 @@ class Games:
     def cost(self, game: Game[Any]) -> int:
         return game.cost(self.context(game))
 
+    def set_stake(self, game: Game[Any], cents: int) -> None:
+        """Changes the game's `stake_setting` so that a round costs that much."""
+        context = self.context(game)
+        answer = int(game.chosen(context, game.stake_setting))
+        context.keep_answer(game.stake_setting, answer * cents // game.cost(context))
+
     def play_label(self, game: Game[Any]) -> str:
         """Returns what Play says for the game. It names no stake that is not on offer."""
         context = self.context(game)

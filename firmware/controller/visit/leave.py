@@ -12,7 +12,7 @@ from firmware.controller.view import Page
 from firmware.controller.visit.games import Games
 from firmware.money.cashier import Receipt
 from firmware.money.records import Ending, Mode, PayoutRecord
-from firmware.words import Words, phrase
+from firmware.words import Words
 
 GOODBYE_SECONDS, CLAIM_SECONDS = 15.0, 60.0
 
@@ -36,9 +36,11 @@ class LeaveScreens:
     # fmt: on
 
     def row(self, sources: tuple[str, ...], offered: Callable[[], object] = lambda: True) -> Row:
-        return Row(
-            sources, "leave", (PAYING, GOODBYE), self.leave, phrase("Leave (cash out)"), button=4, offered=offered
-        )
+        return Row(sources, "leave", (PAYING, GOODBYE), self.leave, self._label, button=4, offered=offered)
+
+    def _label(self) -> str:
+        words = self._dialogue.words
+        return words.say("End my turn") if self._saved.tournaments.entrant else words.say("Leave (cash out)")
 
     def leave(self, ending: Ending = Ending.LEFT) -> str:
         """Finishes the round, and has the cabinet pay what the visit is due."""

@@ -16,7 +16,7 @@ from firmware.money.cashier import Cashier
 
 
 class Lever:
-    """Checks the Bankk, transfers, or plays: whichever brings the visitor closest to a round."""
+    """Checks the Bankk, transfers, lowers the bet or plays: whichever brings the visitor closest to a round."""
 
     def __init__(
         self, dialogue: Dialogue, cashier: Cashier, games: Games, advice: Advice, modes: Modes, rounds: Rounds
@@ -39,18 +39,22 @@ class Lever:
 
     def _label(self, which: Callable[[], Game[Any]]) -> str:
         game, words = which(), self._dialogue.words
+        if self._advice.refuse_if_broke():
+            return words.say("Play")
         if self._advice.needs_check(game):
             return words.say("Play for free")
         if cents := self._advice.transfer_for(game):
             return words.say("Transfer {amount}", amount=words.short_money(cents))
+        if cents := self._advice.lower_stake(game):
+            return words.say("Bet {amount}", amount=words.short_money(cents))
         if game is not self._games.chosen and self._dialogue.state.visit != game.setup_state:
             return f"{words.say(game.title)}: {words.short_money(self._games.cost(game))}"
         return self._games.play_label(game)
 
     def _refusal(self, which: Callable[[], Game[Any]]) -> str:
-        game = which()
-        has_step_to_take = self._advice.needs_check(game) or self._advice.transfer_for(game)
-        return "" if has_step_to_take else self._advice.refuse_play(game)
+        game, advice = which(), self._advice
+        has_step_to_take = advice.needs_check(game) or advice.transfer_for(game) or advice.lower_stake(game)
+        return advice.refuse_if_broke() if has_step_to_take else advice.refuse_play(game)
 
     def _pull(self, which: Callable[[], Game[Any]]) -> str:
         game = which()
@@ -58,6 +62,8 @@ class Lever:
             self._modes.begin_free_play()
         elif cents := self._advice.transfer_for(game):
             self._cashier.transfer(cents)
+        elif cents := self._advice.lower_stake(game):
+            self._games.set_stake(game, cents)
         else:
             self._games.choose(game)
             return self._rounds.start(game)

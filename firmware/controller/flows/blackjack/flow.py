@@ -86,6 +86,7 @@ class Blackjack(Game[BlackjackMemory]):
     id = "blackjack"
     title = phrase("Blackjack")
     summary = phrase("Beat the dealer to 21, with a coach.")
+    stake_setting = "bet"
     memory_type = BlackjackMemory
     section = BlackjackSettings
     phases = (INSURANCE, SURRENDER, PLAYING)

@@ -76,6 +76,7 @@ class VideoPoker(Game[PokerMemory]):
     id = "poker"
     title = phrase("Video poker")
     summary = phrase("Jacks or Better, from one coin.")
+    stake_setting = "coins"
     memory_type = PokerMemory
     section = PokerSettings
     phases = (HOLDING,)

@@ -59,6 +59,7 @@ class ReelMachines(Game[ReelsMemory]):
     id = "reels"
     title = phrase("Reels")
     summary = phrase("Classic machines, from one coin.")
+    stake_setting = "coins"
     memory_type = ReelsMemory
     section = ReelsSettings
     for_coins = True
