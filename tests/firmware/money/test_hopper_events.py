@@ -1,21 +1,20 @@
 """What each of the hopper's events does to the payouts, with no cabinet around them."""
 
 from functools import cache
-from types import SimpleNamespace
 
 import pytest
 
+from firmware.cabinet.activity import Activity, Happenings
 from firmware.cabinet.chance import Chance
+from firmware.cabinet.debts import Debts
 from firmware.cabinet.payouts import Payouts
 from firmware.cabinet.saved import Saved
 from firmware.cabinet.tilts import Tilts
-from firmware.controller.presentation import Presentation
 from firmware.controller.settings import load_config
-from firmware.controller.states import HOPPER_TEST, SERVICE, State
 from firmware.money.cashier import Cashier
 from firmware.money.ledger import Count, Ledger
 from firmware.money.records import Ending, Method
-from hal.events import CoinsOut, Fault, HopperMark, HopperReady, StrayCoins
+from hal.events import CoinsOut, Doubt, Fault, HopperMark, HopperReady, Reason, StrayCoins
 
 
 @cache
@@ -28,10 +27,11 @@ class Rig:
 
     def __init__(self, driver="motor", saved=None):
         config, self.saved, self.told = config_with(driver), saved or Saved(), []
-        self.ledger, self.navigation = Ledger(self.saved.meters), SimpleNamespace(state=State())
+        self.ledger = Ledger(self.saved.meters)
         self.cashier = Cashier(self.saved.accounts, self.ledger, config.money, 0)
-        tilts = Tilts(self.saved, self.ledger, Presentation())
-        self.payouts = Payouts(config, self.saved, self.ledger, self.cashier, Chance(), self.navigation, tilts)
+        tilts = Tilts(self.saved, self.ledger, Happenings())
+        self.payouts = Payouts(config, self.saved, self.ledger, self.cashier, tilts)
+        self.debts = Debts(config.abilities, self.cashier, self.saved.meters, Chance())
 
     def prepare(self):
         self.told.append("prepare")
@@ -45,9 +45,6 @@ class Rig:
     def leave(self, coins):
         self.cashier.credit(coins)
         return self.cashier.cash_out(Ending.LEFT, self.saved.ticket_payout)
-
-    def open_service(self, screen=SERVICE):
-        self.navigation.state = State(service=screen)
 
     def turn(self):
         self.told = []
@@ -91,7 +88,7 @@ def test_a_key_turned_before_the_commit_stops_the_dispense_and_none_follows(rig)
     rig.leave(3)
     rig.turn()
     rig.payouts.on_ready(HopperReady(HopperMark()))
-    rig.open_service()
+    rig.payouts.begin(Activity.SERVICE)
     assert rig.turn() == [3, "stop"]
     rig.report(0)
     assert (rig.turn(), rig.payouts.must_stop) == ([], False)
@@ -124,11 +121,11 @@ def test_a_hopper_that_is_not_ready_gets_no_ticket(rig):
 
 def test_test_coins_and_their_doubts_belong_to_no_payout(rig):
     payout = rig.leave(5)
-    rig.open_service(HOPPER_TEST)
+    rig.payouts.begin(Activity.HOPPER_TEST)
     assert (rig.turn(), rig.payouts.test_paid) == ([], 0)
-    rig.payouts.test_owed = 2
+    rig.payouts.pay_test_coins(2)
     assert (rig.start(), rig.payouts.must_stop) == ([2], False)
-    rig.payouts.doubt(1, "?")
+    rig.payouts.on_doubt(Doubt(device="hopper", coins=1, reason=Reason.EVENTS_LOST))
     rig.report(1, ended=False)
     assert rig.payouts.test_owed == 1
     rig.report(3)
@@ -184,7 +181,7 @@ def test_coins_counted_while_the_hopper_is_silent_are_not_counted_again(rig, fou
     assert rig.payouts.doubtful == [payout]
     rig.payouts.correct(other, 1)
     rig.payouts.correct(payout, found)
-    assert (rig.notes("service")[-1], rig.notes("overrun")) == (("correction", abs(found - 2)), overruns)
+    assert rig.notes("overrun") == overruns
     rig.report(10)
     assert payout.counted == counted
     rig.payouts.correct(payout, counted)
@@ -194,15 +191,13 @@ def test_coins_counted_while_the_hopper_is_silent_are_not_counted_again(rig, fou
 def test_a_hand_pay_is_doubted_only_for_the_payout_that_the_hopper_is_on(rig):
     first, second = rig.leave(4), rig.leave(1)
     rig.start()
-    rig.payouts.hand_pay(second)
-    rig.payouts.hand_pay(first)
-    assert (rig.notes("doubt", "service"), rig.payouts.owed) == ([("handpay", 1), ("hopper", 4), ("handpay", 4)], 0)
+    rig.payouts.pay_by_hand(second)
+    rig.payouts.pay_by_hand(first)
+    assert (rig.notes("doubt"), rig.payouts.owed) == ([("hopper", 4)], 0)
 
 
-@pytest.mark.parametrize(
-    ("driver", "method", "tilts"), [("none", Method.HAND, ["handpay"]), ("claim", Method.CLAIM, [])]
-)
-def test_a_hopper_removed_in_mid_payout_leaves_a_doubt_for_the_attendant(rig, driver, method, tilts):
+@pytest.mark.parametrize(("driver", "method"), [("none", Method.HAND), ("claim", Method.CLAIM)])
+def test_a_hopper_removed_in_mid_payout_leaves_a_doubt_for_the_attendant(rig, driver, method):
     payout = rig.leave(5)
     rig.start()
     rig.report(2, ended=False)
@@ -210,19 +205,19 @@ def test_a_hopper_removed_in_mid_payout_leaves_a_doubt_for_the_attendant(rig, dr
     assert rig.saved.ticket
     rig = Rig(driver, rig.saved)
     rig.payouts.resume()
-    assert (rig.turn(), rig.saved.ticket, payout.doubted, rig.saved.tilts) == ([], None, 3, ["hopper-count", *tilts])
+    rig.debts.assign(payout)
+    assert (rig.turn(), rig.saved.ticket, payout.doubted, rig.saved.tilts) == ([], None, 3, ["hopper-count"])
     assert rig.ledger.journal.payouts[-1].method is method
     rig.payouts.correct(payout, 5)
-    assert (rig.turn(), rig.saved.tilts) == ([], ["hopper-count"])
+    assert (rig.turn(), payout.owed) == ([], 0)
 
 
 @pytest.mark.parametrize(("end", "numbers"), [(min, [1000, 1001]), (max, [9999, 9998])])
 def test_claims_have_four_digits_and_never_share_them(monkeypatch, end, numbers):
     monkeypatch.setattr(Chance, "between", lambda _, purpose, low, high: end(low, high))
     rig = Rig("claim")
-    claims = rig.leave(1), rig.leave(1)
-    assert (rig.turn(), [each.claim for each in claims], rig.payouts.owed) == ([], numbers, 0)
-    rig.payouts.hand_pay(claims[0])
-    assert f"for claim {numbers[0]}" in rig.ledger.journal.notes[-1].text
-    monkeypatch.setattr("firmware.cabinet.payouts.MOST_CLAIMS", 1)
-    assert (rig.leave(1), rig.turn())[0].method is Method.HAND
+    monkeypatch.setattr("firmware.cabinet.debts.MOST_CLAIMS", 2)
+    *claims, one_too_many = payouts = [rig.leave(1) for _ in range(3)]
+    for payout in payouts:
+        rig.debts.assign(payout)
+    assert (rig.turn(), [each.claim for each in claims], one_too_many.method) == ([], numbers, Method.HAND)

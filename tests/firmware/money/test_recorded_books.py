@@ -23,6 +23,9 @@ RECORDED["books-v2/mixed-hand-wins"]["ended"] |= {"tray": 27, "pool": 200}  # th
 RECORDED["books-v2/mixed-between-rounds"]["shown"] |= {"bankk": 0, "game": 3200, "pool": 170}
 RECORDED["books-v2/house-rules"]["ended"] |= {"tray": 20, "pool": 200, "last": {"game": "slots", "net": 1500}}
 RECORDED["books-v2/jackpot"]["settings"].append("money.top_prize=none")
+# Lowering coin_triple leaves free play's table as shipped, which is nothing to warn of.
+RECORDED["books-v3/pin-and-house-rules"]["shown"] |= {"warnings": []}
+RECORDED["books-v3/pin-and-house-rules"]["ended"] |= {"warnings": []}
 
 
 @pytest.mark.parametrize("name", RECORDED)
