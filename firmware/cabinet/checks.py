@@ -15,7 +15,6 @@ from hal.interfaces import Ability
 
 _STOCKTAKING = (commands.Refill, commands.TakeOut, commands.CountHopper, commands.Collect)
 _HARMLESS = (
-    commands.ClearTilts,
     commands.MarkFirstDay,
     commands.StartPeriod,
     commands.RemoveName,
@@ -42,10 +41,12 @@ _ONLY_AT_THE_CABINET = (
 )
 
 
-def needs_key(command: Command) -> bool:
+def needs_key(command: Command, cabinet: Cabinet) -> bool:
     """Says whether the key must have been used in the last minute. A new command does, until it is listed here."""
     if isinstance(command, commands.ChangeSettings):
         return not all(key.startswith(_HARMLESS_SETTINGS) for key in command.changes)
+    if isinstance(command, commands.ClearTilts):
+        return cabinet.payouts.owed > 0
     return not isinstance(command, _STOCKTAKING + _HARMLESS)
 
 

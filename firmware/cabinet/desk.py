@@ -47,7 +47,7 @@ class Desk:
     def _lacks_key(self, command: Command) -> bool:
         lock = self._cabinet.lock
         is_first_pin = isinstance(command, commands.ChoosePin) and not lock.has_pin
-        return needs_key(command) and not is_first_pin and not lock.is_fresh(self._cabinet.now)
+        return needs_key(command, self._cabinet) and not is_first_pin and not lock.is_fresh(self._cabinet.now)
 
     def _take_from_phone(self, order: Order) -> Answer:
         saved = self._cabinet.saved

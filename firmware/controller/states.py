@@ -52,6 +52,7 @@ class Signal(Enum):
     LONG_PRESS = auto()  # of button 1
     KEY_WANTED = auto()  # a command waits for the key
     DONE = auto()  # the command that a screen was opened for has been carried out
+    RESUMED = auto()  # the attendant has cleared the tilts
     JOB = auto()  # slow work has been asked of the host
     IDLE = auto()
     SENT_AWAY = auto()  # the attendant has ended the visit

@@ -21,6 +21,7 @@ _WITHOUT_FIGURES: dict[type[Command], str] = {
     commands.HandPayVisit: phrase("End the visit, and record that you have paid it by hand."),
     commands.CancelClaim: phrase("Cancel a claim."),
     commands.ReleaseDebt: phrase("Let a held debt be paid."),
+    commands.ClearTilts: phrase("Resume play, and let the hopper pay what is owed."),
     commands.ChoosePin: phrase("Change the PIN."),
     commands.AcceptProgram: phrase("Accept the changed program."),
     commands.StartSetup: phrase("Start the set-up."),

@@ -68,3 +68,10 @@ def test_with_no_door_switch_test_coins_need_the_key_and_tonight_shows_them(cabi
 
 def test_a_pin_that_has_just_been_chosen_is_not_asked_for_again(cabinet):
     assert cabinet(NO_KEY)(f"key; {CREDIT}").game == 500
+
+
+def test_resuming_a_payout_asks_again_and_resuming_with_nothing_owed_does_not(cabinet):
+    moes = cabinet("hopper.driver=motor")("coin 30; fault cut 10; choose leave; key; wait 200; choose resume; wait 10")
+    assert (moes.tray, "Turn the key" in moes.text) == (10, True)
+    assert moes("key; wait 10").tray == 30
+    assert moes("door open; door shut; key; wait 200; choose resume; coin 1").game == 100

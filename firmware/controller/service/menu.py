@@ -33,8 +33,9 @@ class FrontScreens:
             Row((Layer.SERVICE,), "key", on=Signal.KEY, action=self._interrupt, targets=(LOCKED,)),
             Row((Layer.SERVICE,), "write failed", on=Signal.BOOKS_UNWRITABLE, targets=(LOCKED,)),
             Row((Layer.SERVICE,), "read failed", on=Signal.BOOKS_UNREADABLE, targets=(ATTEND,)),
-            Row((ATTEND,), "resume", button=1, label=phrase("Clear and resume"), action=self._resume, targets=(LOCKED,),
+            Row((ATTEND,), "resume", button=1, label=phrase("Clear and resume"), action=self._resume,
                 refusal=lambda: self._clerk.refusal(ClearTilts())),
+            Row((ATTEND,), "resumed", on=Signal.RESUMED, targets=(LOCKED,)),
             self._hand_pay.opening_row((ATTEND,), button=2),
             self._hand_pay.correct_row((ATTEND,)),
             Row((ATTEND,), "service", button=5, label=phrase("Service menu"), targets=(SERVICE,)),
@@ -78,7 +79,7 @@ class FrontScreens:
         self._dialogue.presentation.cut_short(self._dialogue.now)
 
     def _resume(self) -> None:
-        self._clerk.give(ClearTilts(), then=lambda: None)
+        self._clerk.give(ClearTilts(), then=lambda: self._dialogue.signal(Signal.RESUMED))
 
     def _way_out(self) -> str:
         return ATTEND if self._cabinet.tilts.codes else LOCKED
