@@ -18,6 +18,11 @@ TOURNAMENT_MINUTES = range(1, 1441)
 YEARS = range(2020, 2100)
 
 
+def is_far_from_books(counted: int, expected: int, one_coin: int) -> bool:
+    """Says whether a count is out by over a tenth and over five coins, so that the attendant should look again."""
+    return abs(counted - expected) > max(expected / 10, 5 * one_coin)
+
+
 class Command(Struct, frozen=True, tag=True, forbid_unknown_fields=True):
     """One thing that an attendant or a phone asks of the cabinet. In JSON, `type` is the name of its class."""
 

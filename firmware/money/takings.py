@@ -44,6 +44,7 @@ class Takings(Struct):
     months: list[Totals]
     games: list[GameTotals]  # of the last GAME_NIGHTS nights, the most played first
     undated: Totals  # while the clock was not set, or was ahead
+    owed: int  # now, in claims and unfinished payouts
 
     @property
     def this_week(self) -> Totals:
@@ -71,7 +72,8 @@ def takings(books: Snapshot, now: float) -> Takings:
 
     games = _games(between(tonight + 1 - GAME_NIGHTS, tonight + 1), cash)
     by_night, by_week, by_month = map(periods, (night_starts, week_starts, month_starts))
-    return Takings(cash, by_night, by_week, by_month, games, _totals(None, undated, cash))
+    owed = sum(each.owed * (each.coin_value if cash else 1) for each in books.accounts.payouts)
+    return Takings(cash, by_night, by_week, by_month, games, _totals(None, undated, cash), owed)
 
 
 def _latest_night(books: Snapshot) -> int:

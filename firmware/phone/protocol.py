@@ -80,6 +80,7 @@ class Status(Struct, frozen=True):
     warnings: tuple[Trouble, ...]
     coins_in: int  # since the last collection, as is coins_out
     coins_out: int
+    has_hopper: bool
     hopper_coins: int | None  # None until a refill or a count has been recorded
     cash_box: int
     collected: int  # all that collections have expected and counted, so it changes with each

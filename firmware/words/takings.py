@@ -5,7 +5,14 @@ from firmware.words.words import Words
 
 
 def opening(takings: Takings, words: Words) -> str:
-    """The sentence that an owner wants first."""
+    """What an owner wants to know first."""
+    if not takings.owed:
+        return _this_week(takings, words)
+    debts = words.say("It still owes visitors {amount}.", amount=amount(takings.owed, takings, words))
+    return f"{_this_week(takings, words)} {debts}"
+
+
+def _this_week(takings: Takings, words: Words) -> str:
     week = takings.this_week
     if not (week.taken or week.paid):
         return words.say("This week the cabinet has taken nothing and paid nothing.")

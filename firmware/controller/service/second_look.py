@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 
-from firmware.cabinet.commands import Command
+from firmware.cabinet.commands import Command, is_far_from_books
 from firmware.controller.dialogue import Dialogue
 from firmware.controller.questions import Number
 from firmware.controller.service.clerk import Clerk
-
-# A count is taken at once if it is within this share of what the books expect, or within this many coins.
-CLOSE_SHARE, CLOSE_COINS = 0.1, 5
 
 
 def ask_figure(
@@ -31,7 +28,7 @@ def ask_figure(
         shown = question.show(figure, words)
         if large is not None and figure > large:
             doubt = words.say("{figure} is a lot. Is it right?", figure=shown)
-        elif large is None and abs(figure - start) > max(CLOSE_SHARE * start, CLOSE_COINS * unit):
+        elif large is None and is_far_from_books(figure, start, unit):
             expected = question.show(start, words)
             doubt = words.say(
                 "You counted {figure}, and the books have {books}. Is it right?", figure=shown, books=expected

@@ -4,7 +4,7 @@ import threading
 
 from starlette.responses import Response
 
-from firmware.cabinet.commands import MOST_CENTS, Collect, Refill, Undo
+from firmware.cabinet.commands import MOST_CENTS, Collect, Refill, Undo, is_far_from_books
 from firmware.errors import MoesError
 from firmware.phone.call import Call, action, view
 from firmware.words import Words
@@ -24,7 +24,11 @@ def collect(call: Call) -> Response:
         is_repeat = call.text("order") in status.done_orders
         if call.text("collected") != str(status.collected) and not is_repeat:
             raise MoesError("Someone else has just recorded a collection. See the latest entries below.")
-        return call.go("/collection?step=2", call.give(Collect(_counted_cents(call))).text)
+        counted = _counted_cents(call)
+        is_confirmed = is_repeat or call.text("seen") == call.text("counted")
+        if is_far_from_books(counted, status.cash_box, status.coin_value) and not is_confirmed:
+            raise MoesError("That is far from what the books expect. If it is right, record it again.")
+        return call.go("/collection?step=2", call.give(Collect(counted)).text)
 
 
 def refill(call: Call) -> Response:

@@ -16,6 +16,7 @@ from firmware.words import Words, tilts
 from firmware.words.commands import command_lines
 from firmware.words.log import entry_line
 from firmware.words.warnings import warning_line
+from hal.interfaces import Ability
 
 _CURES = {"hopper-low": "Fill it, and record the refill under Collection."}
 
@@ -54,6 +55,7 @@ def _status(overview: Overview, saved: Saved, is_attracting: bool) -> Status:
         warnings=tuple(_warnings(overview, words)),
         coins_in=tonight.coins_in,
         coins_out=tonight.coins_out,
+        has_hopper=Ability.PAYS_COINS in config.abilities,
         hopper_coins=tonight.hopper_level,
         cash_box=meters.cash_box,
         collected=meters.total(Count.COLLECTED_EXPECTED) + meters.total(Count.COLLECTED_COUNTED),

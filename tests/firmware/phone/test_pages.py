@@ -194,3 +194,23 @@ def test_a_long_proposal_must_be_read_to_its_end(moes):
     assert "accept" not in moes("key;choose proposal").options
     assert "999" in moes("choose next").text
     assert "accept" in moes.options
+
+
+def test_a_count_far_from_the_books_is_asked_about_first(serve):
+    cabinet = serve()
+    phone = cabinet.pair()
+    cabinet("coin 30;choose leave")
+    eventually(lambda: phone.status["cash_box"] == 3000)
+    asked = phone.send_form("/collection", "/collection/count", counted="300")
+    assert ("far from what the books expect" in read(asked), phone.status["cash_box"]) == (True, 3000)
+    phone.send_form(asked, "/collection/count")
+    eventually(lambda: phone.status["cash_box"] == 0)
+
+
+def test_a_cabinet_with_no_hopper_shows_none_and_its_takings_name_the_claims(serve):
+    cabinet = serve("hopper.driver=claim")
+    phone = cabinet.pair()
+    cabinet("coin 7;choose leave")
+    eventually(lambda: phone.status["debts"])
+    assert "hopper" not in phone.text("/") + phone.text("/collection?step=2")
+    assert "kept 7 coins. It still owes visitors 7 coins." in phone.text("/takings")
