@@ -25,6 +25,7 @@ class Ability(Flag):
     SEES_COINS_LEAVE = auto()  # otherwise the count is of strokes
     COUNTS_FOR_ITSELF = auto()  # the hopper's count outlasts our crashes, and a stray coin is no mere pulse
     ISSUES_CLAIMS = auto()  # with no hopper, a prize waits under a number and play goes on
+    HAS_USB_CONTROLS = auto()  # which can be unplugged
     SHOWS_REELS = auto()
     SHOWS_COLOUR = auto()
 

@@ -18,10 +18,10 @@ def files_with(pattern, under=""):
 
 
 def test_only_the_machine_sets_its_state():
-    assert files_with(r"navigation\._state\b") == ["firmware/controller/machine.py"]
+    assert files_with(r"navigation\.(enter|_state)\b") == ["firmware/controller/machine.py"]
 
 
-@pytest.mark.parametrize("game", ["slots", "tenzi", "blackjack", "party"])
+@pytest.mark.parametrize("game", ["slots", "tenzi", "blackjack", "party", "poker"])
 def test_the_controller_names_a_game_only_in_its_flows(game):
     named = files_with(rf"[\"'.]{game}\b", "firmware/controller")
     assert named
@@ -29,4 +29,4 @@ def test_the_controller_names_a_game_only_in_its_flows(game):
 
 
 def test_the_firmware_compares_no_drivers_name():
-    assert files_with(r"\.driver (==|!=|(not )?in \()", "firmware") == []
+    assert files_with(r"\.driver (==|!=|(not )?in [({])", ("firmware", "sim")) == []

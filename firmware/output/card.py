@@ -92,6 +92,6 @@ def _likely_stops(config: Config) -> Iterator[str]:
         yield Fault.HOPPER_LINK if Ability.COUNTS_FOR_ITSELF in abilities else Fault.HOPPER_COUNT
     elif Ability.ISSUES_CLAIMS not in abilities:
         yield Tilt.HANDPAY
-    if config.controls.driver == "usb":
+    if Ability.HAS_USB_CONTROLS in abilities:
         yield Fault.CONTROLS_LINK
     yield from (Tilt.BOOKS_DAMAGED, Tilt.RESTORED, Tilt.NEW_BOOKS, Tilt.WRITE_FAILED, Tilt.DISK_FULL)

@@ -90,6 +90,9 @@ class UsbControlsDriver(_UsbDriver[Lamps]):
     def title(self) -> str:
         return "USB controls"
 
+    def abilities(self) -> Ability:
+        return Ability.HAS_USB_CONTROLS
+
     def keys(self) -> list[KeyUse]:
         return [KeyUse(f"controls.{name}", key, part) for name, key, part in switch_list(self.settings.controls)]
 

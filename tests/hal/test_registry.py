@@ -1,7 +1,6 @@
 """What the drivers declare, and what is made of it."""
 
 import os
-import re
 
 import pytest
 
@@ -15,7 +14,7 @@ from hal.drivers import pwm, registry
 from hal.interfaces import Ability, HardwareError
 from sim import twins
 from tests.support.platforms import posix_only
-from tests.support.visitor import ROOT, run_moes
+from tests.support.visitor import run_moes
 
 SERVO = ("hopper.driver=servo", "acceptor.driver=none")
 
@@ -34,11 +33,6 @@ def test_every_setting_of_a_part_is_read_by_some_driver():
     assert {key for driver in drivers for key in driver.reads} == {
         f"{name}.{key}" for name, keys in sections.items() for key in keys
     }
-
-
-def test_the_firmware_compares_no_drivers_name():
-    files = [path for folder in ("firmware", "sim") for path in (ROOT / folder).rglob("*.py")]
-    assert [path.name for path in files if re.search(r"\.driver (==|!=|(not )?in [({])", path.read_text("utf-8"))] == []
 
 
 @pytest.mark.parametrize(

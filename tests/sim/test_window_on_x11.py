@@ -15,6 +15,7 @@ from contextlib import closing, suppress
 import pytest
 
 from firmware.money.database import connect
+from firmware.runtime.window import OPENED
 from sim.window import plan
 from tests.support.visitor import ROOT
 
@@ -91,7 +92,7 @@ def test_keys_and_clicks_play_a_spin_in_a_resized_window(sim):
 
     assert sim.until(pulled) == 500
     sim.xdotool("key", "Escape")
-    assert sim.ending() == (0, "", False)
+    assert sim.ending() == (0, OPENED + "\n", False)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT])
@@ -99,4 +100,4 @@ def test_a_signal_closes_it_cleanly(sim, ending):
     sim.xdotool("key", "1")
     sim.until(lambda: sim.moved("gift"))
     sim.process.send_signal(ending)
-    assert sim.ending() == (0, "", False)
+    assert sim.ending() == (0, OPENED + "\n", False)

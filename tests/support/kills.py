@@ -26,7 +26,7 @@ from sim.cabinet import VirtualCabinet
 from tests.support.bridge import Bridge
 from tests.support.visitor import CASH, ROOT, NoLab
 
-CONFIG = load_config(None, [*CASH, "slots.triple=6", "slots.stake=2", "blackjack.enabled=false"])
+CONFIG = load_config(None, [*CASH, "slots.triple=6", "slots.stake=3", "blackjack.enabled=false"])
 
 
 def kill_repeatedly(folder, kills, seed):
@@ -88,9 +88,9 @@ def judge(folder, devices, shown, totals):
         nets = [net for (net,) in books.execute("SELECT net FROM rounds ORDER BY number")]
         moves = books.execute("SELECT cents * ((target = 'game') - (source = 'game')) FROM entries ORDER BY seq")
         balances = list(accumulate((cents for (cents,) in moves), initial=0))
-        doubts = books.execute("SELECT coins, text FROM log WHERE kind = 'doubt'").fetchall()
+        doubts = books.execute("SELECT coins, facts FROM log WHERE kind = 'doubt'").fetchall()
     # The acceptor remembers five coins. More than that between two commits are lost unshown, and must be flagged.
-    overflowed = sum(coins for coins, text in doubts if "pushed out" in text)
+    overflowed = sum(coins for coins, facts in doubts if "events_lost" in facts)
     totals["coins pushed out of the acceptor's buffer, flagged"] = overflowed
     due = devices.coins_taken - overflowed + sum(nets) / 100
     assert devices.bowl.tray == due, f"{due} coins were due and {devices.bowl.tray} were paid. Doubts: {doubts}"
@@ -125,7 +125,9 @@ def be_killed(folder, visitor):
         for view in views[:1]:
             if view.state == "tilt" and "new-books" in view.page.lines[-1]:
                 panel.key.tap()
-                panel.clock.call_later(0.1, panel.buttons[0].tap)
+            elif view.state.startswith("service"):
+                way_on = "resume" if "resume" in view.options else "exit"
+                panel.buttons[[key and key.id for key in view.keys].index(way_on)].tap()
             elif view.state == "tilt" and not view.page.lines[-1].endswith("-link"):
                 print(*view.page.lines, file=sys.stderr)
                 os._exit(1)

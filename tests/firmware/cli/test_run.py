@@ -279,7 +279,7 @@ def test_bad_books_lock_the_service_until_they_are_restored(bench, monkeypatch, 
         bench.run()
 
     def mend():
-        assert harm in bench.words
+        assert ("gone" if harm == "vanished" else harm) in bench.words
         assert_harmless(bench.cabinet)
         amend = partial(after_restore, bench.config.money)
         restore(BackupStore(Folder(bench.data), bench.config.books), None, "real", amend)

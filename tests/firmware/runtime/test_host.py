@@ -86,7 +86,9 @@ def locked(tmp_path, monkeypatch):
             if bench.config.panel.key:
                 yield from bench.clear_tilt()
             else:
-                yield from buttons(bench, (1, *PIN, *PIN, 1))
+                yield from buttons(bench, (1, *PIN, *PIN))
+                yield from bench.press("exit")
+                yield from bench.press("resume")
             yield from bench.insert(3)
 
         (bench := Bench(tmp_path / "books", *settings)).run(first_day(bench))
