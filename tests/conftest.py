@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 from datetime import datetime
@@ -13,6 +14,12 @@ from tests.support.visitor import NoLab, Visitor
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail if any test is skipped, as CI does on Linux.")
     parser.addoption("--list-skips", type=Path, help="Write the skipped tests to a file, for `pytest @FILE`.")
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector from walking every imported module again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_terminal_summary(terminalreporter, config):
