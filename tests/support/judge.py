@@ -180,7 +180,7 @@ class Judge:
             else:
                 self._check_coin_round(played, money)
         at_the_cap = stay.play_money - stay.transferred >= limit(money.prize_cap) * money.coin_value
-        self.count["adds nothing"] = stay.is_free and at_the_cap and net > 0
+        self.count["adds nothing"] = stay.is_free and not stay.in_tournament and at_the_cap and net > 0
         stay.end_round(wagered, net)
         self.last_round, self.drawn, self.offered = played, Counter(), 0
 
