@@ -3,7 +3,7 @@
 import pytest
 
 from hal.drivers.motor_hopper import MotorHopper
-from hal.events import CoinsOut, Fault, HopperMark
+from hal.events import CoinsOut, Fault, FaultChanged, HopperMark
 from hal.interfaces import Ticket
 from tests.support.rig import Rig
 
@@ -56,3 +56,22 @@ def test_spikes_do_not_keep_an_empty_hopper_running():
     assert hopper.running
     hopper.clock.advance(1)
     assert (hopper.endings, hopper.running) == ([CoinsOut(1, 0, True, Fault.HOPPER_STALLED)], False)
+
+
+def test_a_covered_exit_stops_the_motor_until_it_clears():
+    hopper = Hopper("hopper.blocked_ms=500")
+    hopper.dispense(1, 9)
+    hopper.sensor.play([2000])
+    hopper.clock.advance(0.6)
+    assert (hopper.running, hopper.heard(FaultChanged)) == (False, [FaultChanged(Fault.HOPPER_BLOCKED, True)])
+    hopper.clock.advance(2)
+    assert hopper.heard(FaultChanged)[1:] == [FaultChanged(Fault.HOPPER_BLOCKED, False)]
+
+
+def test_each_coin_gives_the_next_its_full_time():
+    hopper = Hopper("hopper.empty_seconds=10")
+    hopper.dispense(1, 9)
+    for _ in range(3):
+        hopper.coins_pass(1)
+        hopper.clock.advance(8)
+    assert hopper.running

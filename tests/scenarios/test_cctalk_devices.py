@@ -236,3 +236,19 @@ def test_a_bare_ack_answers_the_stop(moes):
     cabinet.wire.ignore(172)
     with pytest.raises(HardwareError, match="did not answer"):
         stop()
+
+
+def test_a_hopper_that_runs_for_ever_with_no_coin_is_stopped_and_called_jammed(moes, monkeypatch):
+    monkeypatch.setattr(moes.cabinet.hopper, "_turn", lambda: None)
+    moes("coin 5").cabinet.buttons[3].tap()
+    moes.simulation.run_for(29)
+    assert moes.cabinet.hopper.running
+    moes.simulation.run_for(3)
+    assert (moes.cabinet.hopper.running, moes.tilt, moes.owed + moes.tray) == (False, "hopper-jam", 5)
+
+
+@pytest.mark.parametrize("change", [-1, 100_000])
+def test_a_total_that_leaps_at_rest_is_no_stray_coins(moes, change):
+    hopper = moes("coin 3; choose leave; wait 2").cabinet.hopper
+    hopper.total += change
+    assert moes("wait 3").meters.coins_ejected == 3

@@ -8,6 +8,9 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
+from firmware.cabinet.commands import ReleaseDebt
+from firmware.cabinet.orders import Giver
+from firmware.cabinet.phones import Phone
 from firmware.cabinet.restored import after_restore
 from firmware.controller.settings import load_config
 from firmware.money import restore as restoring
@@ -18,6 +21,7 @@ from firmware.money.folder import Folder
 from firmware.money.records import Method
 from firmware.runtime import stick as stick_files
 from tests.support.labs import SureLab
+from tests.support.orders import give
 from tests.support.visitor import ROOT, run_moes
 
 CLAIMS, NO_KEY, PIN = "hopper.driver=claim", "pins.key=none", b"123412"
@@ -336,3 +340,29 @@ def test_a_tournament_ends_with_lost_books_and_its_play_money_is_no_debt(moes, c
     backup = moes(TURN) and card.back_up()
     moes = card.restore(card.ruin(moes), backup)(f"{RESUME}; coin 2")
     assert (card.debts(), moes.game) == ([], 200)
+
+
+def test_a_restore_brings_back_no_revoked_phone_and_keeps_one_paired_since(moes, card):
+    def pair_only(digest):
+        moes.simulation.loop.cabinet.saved.phones.paired = [Phone(1, "Pixel", digest, 0)]
+        moes("coin 1")
+
+    pair_only("stolen")
+    backup = card.back_up()
+    pair_only("new")
+    assert [each.digest for each in card.restore(moes, backup).simulation.loop.cabinet.saved.phones.paired] == ["new"]
+
+
+def test_a_restore_keeps_a_jam_and_its_payout_goes_on_from_where_it_stopped(moes, card):
+    backup = card.back_up()
+    moes = card.restore(moes("coin 9; fault jam 2; choose leave; wait 16"), backup)
+    assert set(moes.simulation.loop.cabinet.saved.tilts) == {"books-restored", "hopper-jam"}
+    assert (moes("attend; wait 10").tray, moes.owed) == (7, 0)
+
+
+def test_a_held_debt_that_is_still_owed_goes_to_the_attendant_where_there_is_no_hopper(cabinet, card):
+    moes = cabinet("hopper.driver=none")("coin 7")
+    backup = card.back_up()
+    moes = card.restore(card.ruin(moes), backup, "hopper.driver=none")
+    give(moes("key"), ReleaseDebt(1), giver=Giver.ATTENDANT)
+    assert card.debts() == [(Method.HAND, 7)]

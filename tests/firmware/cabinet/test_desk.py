@@ -1,22 +1,10 @@
 """Commands that come by the loop's inbox, as a phone's do."""
 
-from concurrent.futures import Future
-
 import pytest
 
 from firmware.cabinet import commands
-from firmware.cabinet.orders import Done, Giver, Order, Ordered, Proposed, Refusal, Why
-
-
-def send(moes, command, order_id="", giver=Giver.PHONE):
-    answer = Future()
-    moes.simulation.loop.inbox.put(Ordered(Order(command, giver, order_id, "Phone 1"), answer))
-    moes.simulation.rest()
-    return answer
-
-
-def give(moes, command, order_id="", giver=Giver.PHONE):
-    return send(moes, command, order_id, giver).result(0)
+from firmware.cabinet.orders import Done, Giver, Proposed, Refusal, Why
+from tests.support.orders import give, send
 
 
 def test_the_same_order_twice_is_done_once_even_across_a_power_cut(moes):
@@ -41,6 +29,8 @@ def test_an_order_is_answered_only_once_it_is_committed(moes):
         commands.CountHopper(-1),
         commands.Collect(-1),
         commands.GiveCredit(1001),
+        commands.PayTestCoins(0),
+        commands.PayTestCoins(100_000),
     ],
 )
 def test_a_figure_out_of_range_is_refused(moes, command):
@@ -82,3 +72,34 @@ def test_a_phone_cannot_push_its_entries_out_of_undos_reach(moes):
     answers = [give(moes, commands.Refill(1), str(number)) for number in range(21)]
     assert (answers[-1], moes.meters.hopper_level) == (Proposed(), 20)
     assert moes("undo;" * 20).meters.hopper_level == 0
+
+
+def test_a_rejected_proposal_cannot_be_accepted(moes):
+    give(moes, commands.GiveCredit(5), "a")
+    give(moes("key"), commands.RejectProposal("a"), giver=Giver.ATTENDANT)
+    assert give(moes, commands.AcceptProposal("a"), giver=Giver.ATTENDANT).why is Why.STALE_PROPOSAL
+
+
+def test_a_second_tournament_cannot_wipe_out_the_first(moes):
+    start = commands.StartTournament("slots", 10_000, 5, 30)
+    assert isinstance(give(moes("key"), start, giver=Giver.ATTENDANT), Done)
+    assert give(moes, start, giver=Giver.ATTENDANT).why is Why.TOURNAMENT_ON
+
+
+def test_a_happy_hour_with_no_changes_does_not_start(moes):
+    assert give(moes, commands.SwitchHappyHour(on=True), "a").why is Why.NO_HAPPY_HOUR
+
+
+def test_a_count_that_covers_a_waiting_prize_lets_the_hopper_pay_it(moes):
+    prize = moes("refill 5; coin 1; game reels; rig line pickle pickle pickle; pull; choose leave").owed
+    give(moes("key"), commands.CountHopper(500), giver=Giver.ATTENDANT)
+    assert [each.method for each in moes.simulation.loop.cabinet.saved.accounts.payouts] == ["hopper"]
+    assert moes("choose resume").tray == prize
+
+
+def test_the_audit_trail_has_the_key_the_door_and_a_wrong_pin(cabinet):
+    moes = cabinet()("door open; door shut; key")
+    watched = "SELECT code FROM log WHERE code IN ('key', 'door-opened', 'door-shut', 'wrong-pin')"
+    assert moes.query(watched) == [("door-opened",), ("door-shut",), ("key",)]
+    moes = cabinet("pins.key=none")("key; key; hold 1 3;" + "press 4;" * 6)
+    assert moes.query(watched)[-1] == ("wrong-pin",)
