@@ -209,7 +209,7 @@ class Cashier:
             over_pool=unlimited - within_pool,
             over_cap=within_pool - coins,
             change=change,
-            keeps_change=self.settings.cash,
+            keeps_change=self.settings.cash and purse.mode is not Mode.FREE,
             mode=purse.mode,
         )
 

@@ -127,3 +127,9 @@ def test_the_leds_alone_call_for_entrants_and_name_the_winner(cabinet):
     moes = cabinet("screen.enabled=false", FOUR_BUTTONS, "pins.lamps=none")
     assert "3 Sign in" in start(moes, minutes=2).led_text
     assert "AMY wins the tournament!" in moes(turn("AMY", WIN + WIN) + "wait 120").led_text
+
+
+def test_a_turns_odd_cents_do_not_become_change_on_a_cash_meter(cabinet):
+    moes = cabinet(*CASH, "slots.pair=0.50", advisor=SureLab())
+    start(moes, rounds=1)(turn("AMY", "rig reels 1 1 2; pull;"))
+    assert (moes.tray, moes.game, moes.simulation.view.page.table.rows[0][2]) == (0, 0, "$100.50")
