@@ -15,6 +15,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -99,7 +100,8 @@ def browse(phone):
     paths = ["/"]
     for path in paths:
         page = phone.get(path)
-        assert page.is_success, path
+        assert page.is_success, (path, page.status_code)
+        time.sleep(0.02)  # the page turns away more than 100 requests a second
         links = re.findall(r'(?:href|src)="(/[^"#]*)', page.text) if "html" in page.headers["content-type"] else []
         paths += [link for link in dict.fromkeys(links) if link not in paths][: MOST_PAGES - len(paths)]
     return len(paths)
@@ -114,8 +116,7 @@ def use(cabinet):
             pages.append(browse(phone))
 
     cabinet("coin 20; pull; choose leave; wait 60; coin 20")
-    browser = Thread(target=keep_browsing)
-    browser.start()
+    browsing = ThreadPoolExecutor(1).submit(keep_browsing)
     alerts_before = AlertServer.received
     try:
         for table in dealt_variants(load_config()):
@@ -128,8 +129,7 @@ def use(cabinet):
         eventually(lambda: AlertServer.received > alerts_before)
     finally:
         labs_done.set()
-        browser.join()
-    assert pages, "the phone's pages failed"
+        browsing.result()
 
 
 def report(what, sample, limit):

@@ -252,3 +252,10 @@ def test_a_total_that_leaps_at_rest_is_no_stray_coins(moes, change):
     hopper = moes("coin 3; choose leave; wait 2").cabinet.hopper
     hopper.total += change
     assert moes("wait 3").meters.coins_ejected == 3
+
+
+def test_the_low_warning_goes_when_the_sensor_sees_coins_again(moes):
+    moes.cabinet.bowl.coins = 1
+    assert "hopper-low" in moes("wait 6").warnings
+    moes.cabinet.bowl.coins = 500
+    assert "hopper-low" not in moes("wait 6").warnings

@@ -129,3 +129,14 @@ def test_a_doubt_that_leaves_the_list_is_logged_and_shown(cabinet, monkeypatch):
     moes = cabinet(*BLIND[1])("refill 100;" + "coin; choose leave;" * 3)
     assert "Nobody counted the tray of visit 1" in moes.logged("service")[-1]
     assert "1 old payout in doubt was never counted" in moes("key").text
+
+
+@either
+def test_a_covered_exit_stops_the_strokes(cabinet, driver):
+    moes = cabinet(driver, "hopper.blocked_ms=100")("coin 9")
+    start_paying(moes, 1)
+    moes.simulation.run_for(0.1)  # for that coin's pulse to end
+    moes.cabinet.hopper.sensor.set(True)
+    moes.cabinet.hopper.sensor.set = lambda active: None
+    paid = moes("wait 3").tray
+    assert (moes.tilt, moes("wait 10").tray, paid <= 3) == ("hopper-blocked", paid, True)

@@ -75,3 +75,7 @@ def test_resuming_a_payout_asks_again_and_resuming_with_nothing_owed_does_not(ca
     assert (moes.tray, "Turn the key" in moes.text) == (10, True)
     assert moes("key; wait 10").tray == 30
     assert moes("door open; door shut; key; wait 200; choose resume; coin 1").game == 100
+
+
+def test_an_owner_may_let_test_coins_out_with_the_door_shut(cabinet):
+    assert cabinet("service.test_needs_door=false")("key; choose tests; choose hopper; choose pay-10").tray == 10

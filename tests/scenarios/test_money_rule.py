@@ -4,7 +4,7 @@ import pytest
 
 from firmware.controller.flows import GAMES
 from firmware.controller.game import Game
-from firmware.errors import MoesError
+from firmware.errors import MoesError, UsageError
 from firmware.money.ledger import Account, Count
 from tests.scenarios.test_adding_a_game import CoinFlip, flip_with
 from tests.support.labs import SureLab
@@ -222,3 +222,10 @@ def test_a_win_of_play_money_is_not_celebrated_as_credit(moes):
 def test_no_label_names_a_stake_that_is_not_on_offer(cabinet, panel):
     moes = cabinet("money.coin_value=2", "reels.enabled=false", "poker.enabled=false", *panel)
     assert "Spin: $5" not in moes("coin 2").text
+
+
+@pytest.mark.parametrize(("before", "after", "was"), [((), CASH, "false"), (CASH, (), "true")])
+def test_credit_does_not_cross_between_tokens_and_cash(cabinet, before, after, was):
+    cabinet(*before, advisor=SureLab())("coin 3")
+    with pytest.raises(UsageError, match=f"Set cash = {was}"):
+        cabinet(*after, advisor=SureLab())

@@ -366,3 +366,22 @@ def test_a_held_debt_that_is_still_owed_goes_to_the_attendant_where_there_is_no_
     moes = card.restore(card.ruin(moes), backup, "hopper.driver=none")
     give(moes("key"), ReleaseDebt(1), giver=Giver.ATTENDANT)
     assert card.debts() == [(Method.HAND, 7)]
+
+
+def test_another_cabinets_backup_keeps_its_own_count_of_coins(cabinet, card):
+    moes = cabinet()("refill 100; coin 4; choose leave")
+    backup = card.back_up()
+    moes = card.restore(card.renew(moes)("refill 7"), backup)
+    assert (moes.meters.hopper_level, moes.meters.cash_box) == (96, 400)
+
+
+def test_a_payout_that_is_under_way_at_a_restore_keeps_its_count(cabinet, card):
+    moes = cabinet(CLAIMS)("coin 3; choose leave")
+    backup = card.back_up()
+    moes = card.renew(moes)("coin 20")
+    moes.cabinet.buttons[3].tap()
+    while moes.cabinet.bowl.tray < 3:
+        moes.simulation.run_for(0.05)
+    saved = card.restore(moes, backup).simulation.loop.cabinet.saved
+    (held, stopped) = saved.accounts.payouts
+    assert (held.owed, stopped.due, stopped.counted >= 3) == (3, 20, True)

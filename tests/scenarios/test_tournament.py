@@ -133,3 +133,13 @@ def test_a_turns_odd_cents_do_not_become_change_on_a_cash_meter(cabinet):
     moes = cabinet(*CASH, "slots.pair=0.50", advisor=SureLab())
     start(moes, rounds=1)(turn("AMY", "rig reels 1 1 2; pull;"))
     assert (moes.tray, moes.game, moes.simulation.view.page.table.rows[0][2]) == (0, 0, "$100.50")
+
+
+def test_every_entrant_plays_for_the_prizes_that_the_first_had(moes):
+    start(moes, rounds=1)(turn("AMY", WIN) + "setting slots.triple 90;" + turn("BOB", WIN))
+    assert [row[2] for row in moes.simulation.view.page.table.rows] == ["$130", "$130"]
+
+
+def test_a_name_that_is_removed_leaves_the_standings(moes):
+    start(moes, rounds=1)(turn("AMY", WIN) + turn("BOB", LOSE) + "key; choose boards; choose remove; enter AMY; key")
+    assert [row[1] for row in moes.simulation.view.page.table.rows] == ["BOB"]
