@@ -307,3 +307,17 @@ def test_a_nearly_full_disk_blocks_coins_until_there_is_room(moes, monkeypatch):
     assert (moes("wait 11; coin").tilt, moes.returned) == ("disk-full", 1)
     monkeypatch.undo()
     assert (moes("wait 11; coin").tilt, moes.game) == (None, 100)
+
+
+def test_no_coin_is_taken_while_the_hopper_pays(moes):
+    moes("coin 20").cabinet.buttons[3].tap()
+    moes.simulation.run_for(1)
+    assert (moes.cabinet.hopper.running, moes.cabinet.acceptor.accepting) == (True, False)
+
+
+def test_a_hopper_taken_out_in_mid_payout_leaves_a_doubt_at_the_next_start(cabinet):
+    moes = cabinet()("coin 20")
+    moes.cabinet.buttons[3].tap()
+    moes.simulation.run_for(1)
+    moes = cabinet("hopper.driver=none")
+    assert ("hopper-count" in moes.simulation.loop.cabinet.saved.tilts, moes.doubts > 0) == (True, True)

@@ -22,7 +22,7 @@ from firmware.money.records import Method
 from firmware.runtime import stick as stick_files
 from tests.support.labs import SureLab
 from tests.support.orders import give
-from tests.support.visitor import ROOT, run_moes
+from tests.support.visitor import CASH, ROOT, run_moes
 
 CLAIMS, NO_KEY, PIN = "hopper.driver=claim", "pins.key=none", b"123412"
 RESUME = "key; choose resume"
@@ -385,3 +385,13 @@ def test_a_payout_that_is_under_way_at_a_restore_keeps_its_count(cabinet, card):
     saved = card.restore(moes, backup).simulation.loop.cabinet.saved
     (held, stopped) = saved.accounts.payouts
     assert (held.owed, stopped.due, stopped.counted >= 3) == (3, 20, True)
+
+
+def test_a_held_debt_above_the_hand_pay_limit_is_not_left_to_the_hopper(cabinet, card):
+    settings = (*CASH, "money.handpay_above=5")
+    moes = cabinet(*settings)("coin 7")
+    backup = card.back_up()
+    moes = card.restore(card.ruin(moes), backup, *settings)
+    assert "debts-held" in moes.warnings
+    give(moes("key"), ReleaseDebt(1), giver=Giver.ATTENDANT)
+    assert (card.debts(), "debts-held" in moes.warnings) == ([(Method.HAND, 7)], False)
