@@ -26,7 +26,7 @@ main()
 
 
 def in_shell(line):
-    command = ["sh", "-c", f'"$0" -m firmware {line}', sys.executable]
+    command = ["/bin/sh", "-c", f'"$0" -m firmware {line}', sys.executable]
     return subprocess.run(command, capture_output=True, text=True, cwd=ROOT, timeout=240, check=False)
 
 
