@@ -7,7 +7,7 @@ INTERRUPTED = 130
 
 
 def main() -> None:
-    _collect_less_often()
+    gc.set_threshold(2_000)  # as Python has it from 3.13: the start makes many objects and little garbage
     # Everything is imported in here, since Ctrl-C can come at any point of the start-up.
     try:
         from firmware.cli.ending import run_to_the_end
@@ -18,12 +18,6 @@ def main() -> None:
     if status == INTERRUPTED and sys.stderr:
         print("moes: Interrupted.", file=sys.stderr)
     sys.exit(status)
-
-
-def _collect_less_often() -> None:
-    """Starting makes many objects and little garbage, so the first search for it waits until the start is over."""
-    gc.set_threshold(300_000)
-    gc.callbacks.append(lambda _phase, _info: gc.set_threshold(10_000))
 
 
 def _command() -> int | None:
